@@ -1,0 +1,46 @@
+import { describeApi } from "@/lib/api/openapi";
+import { getOpenApi } from "@/lib/api/system";
+import { version } from "@/lib/package";
+import { route, type Route } from "@/lib/server/route";
+import { bisectionsRoutes } from "./bisections";
+import { botsRoutes } from "./bots";
+import { buildsRoutes } from "./builds";
+import { commitsRoutes } from "./commits";
+import { filingsRoutes } from "./filings";
+import { incidentsRoutes } from "./incidents";
+import { logsRoutes } from "./logs";
+import { notificationsRoutes } from "./notifications";
+import { pasteRoutes } from "./paste";
+import { repositoriesRoutes } from "./repositories";
+import { reproductionRoutes } from "./reproduction";
+import { searchRoutes } from "./search";
+import { sourcesRoutes } from "./sources";
+import { systemRoutes } from "./system";
+import { uploadsRoutes } from "./uploads";
+
+/** lib/server/api.ts mounts these ahead of Next, so that the CLI can also call them with no server running. */
+export const allRoutes: Route[] = [
+  ...bisectionsRoutes,
+  ...botsRoutes,
+  ...buildsRoutes,
+  ...commitsRoutes,
+  ...filingsRoutes,
+  ...incidentsRoutes,
+  ...logsRoutes,
+  ...notificationsRoutes,
+  ...pasteRoutes,
+  ...repositoriesRoutes,
+  ...reproductionRoutes,
+  ...searchRoutes,
+  ...sourcesRoutes,
+  ...uploadsRoutes,
+  ...systemRoutes,
+  route(getOpenApi, () =>
+    Response.json(
+      describeApi(
+        allRoutes.map(({ endpoint }) => endpoint),
+        version,
+      ),
+    ),
+  ),
+];

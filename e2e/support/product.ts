@@ -1,0 +1,53 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { execa, type Options } from "execa";
+import { createApi, type Api } from "@/lib/api/client";
+import { packageRoot } from "@/lib/package";
+
+const BIN = path.join(packageRoot, "dist", "cli.js");
+/** The settings of whoever runs the tests must not lead the product to their own data. */
+const NEUTRAL = { DATABASE_URL: "", BOTSHERIFF_URL: "", BOTSHERIFF_DATA: "", BOTSHERIFF_TOKEN: "", PORT: undefined };
+
+/** Runs the built `botsheriff`. A non-zero exit is a result, not an error. */
+export function botsheriff(args: string[], options: Pick<Options, "cwd" | "env" | "input"> = {}) {
+  return execa(process.execPath, [BIN, ...args], { ...options, env: { ...NEUTRAL, ...options.env }, reject: false });
+}
+
+export interface Product {
+  url: string;
+  dataDir: string;
+  api: Api;
+  /** Also removes the data folder, unless the caller chose it. */
+  stop: (signal?: NodeJS.Signals) => Promise<void>;
+}
+
+export interface ProductOptions {
+  dataDir?: string;
+  env?: Record<string, string>;
+  args?: string[];
+}
+
+/** Starts the built product on a free port, and waits until it says that it is ready. */
+export async function startProduct(command: "serve" | "demo", options: ProductOptions = {}): Promise<Product> {
+  const dataDir = options.dataDir ?? (await mkdtemp(path.join(tmpdir(), "botsheriff-product-")));
+  const child = botsheriff([command, "--port", "0", "--data", dataDir, ...(options.args ?? [])], { env: options.env });
+  const url = await new Promise<string>((resolve, reject) => {
+    let printed = "";
+    child.stdout.on("data", (part: Buffer) => {
+      const address = /ready at (http\S+)\s/.exec((printed += part.toString()))?.[1];
+      if (address) resolve(address);
+    });
+    void child.then(({ stderr }) => reject(new Error(`botsheriff ${command} ended before it was ready:\n${stderr}`)));
+  });
+  return {
+    url,
+    dataDir,
+    api: createApi((route, init) => fetch(url + route, init)),
+    async stop(signal = "SIGTERM") {
+      child.kill(signal);
+      await child;
+      if (!options.dataDir) await rm(dataDir, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { endpoint } from "./endpoint";
+import { noInput, rawResponse } from "./fields";
+
+export const getWork = endpoint({
+  method: "GET",
+  path: "/work",
+  summary: "Background work that is waiting or running",
+  role: "reader",
+  input: noInput,
+  output: z.object({ items: z.array(z.object({ job: z.string(), keys: z.array(z.number()) })) }),
+});
+
+export const getOpenApi = endpoint({
+  method: "GET",
+  path: "/openapi.json",
+  summary: "This API's OpenAPI description",
+  role: "anyone",
+  input: noInput,
+  output: rawResponse,
+  produces: "application/json",
+});

@@ -1,0 +1,31 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
+import type { Logger } from "pino";
+import { PrismaClient, type Prisma } from "./generated/client";
+
+/** The client or one of its transactions. */
+export type Db = Prisma.TransactionClient;
+
+export interface Connection {
+  db: PrismaClient;
+  pool: pg.Pool;
+  disconnect: () => Promise<void>;
+}
+
+export function connect(url: string, log: Logger): Connection {
+  const pool = new pg.Pool({ connectionString: url, max: 30, application_name: "botsheriff" });
+  // Without listeners, a server restart would end the process. The queries in flight get their own errors.
+  pool.on("error", (err) => log.warn({ reason: err.message }, "an idle database connection was lost"));
+  pool.on("connect", (client) => client.on("error", () => undefined));
+  // The embedded database runs one transaction at a time, so a turn can take longer than Prisma's 2 s.
+  const transactionOptions = { maxWait: 60_000, timeout: 120_000 };
+  const db = new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions });
+  return {
+    db,
+    pool,
+    async disconnect() {
+      await db.$disconnect();
+      await pool.end();
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import type { z } from "zod";
+import type { Endpoint, Role } from "@/lib/api/endpoint";
+import type { Context } from "@/lib/context";
+
+export interface Actor {
+  /** What the history of an incident calls them. */
+  name: string;
+  role: Role;
+}
+
+export interface RouteContext extends Context {
+  actor: Actor;
+  request: Request;
+}
+
+export interface Route {
+  endpoint: Endpoint;
+  handle: (input: never, context: RouteContext) => unknown;
+}
+
+/** The input has passed its schema. So must the output, which drops every field that the schema does not name. */
+export function route<Input extends z.ZodObject, Output extends z.ZodType>(
+  endpoint: Endpoint<Input, Output>,
+  handle: (input: z.output<Input>, context: RouteContext) => z.input<Output> | Promise<z.input<Output>>,
+): Route {
+  return { endpoint, handle };
+}

@@ -1,0 +1,34 @@
+import { once } from "node:events";
+import path from "node:path";
+import { parentPort, Worker, workerData } from "node:worker_threads";
+import { packageRoot } from "./package";
+
+export interface Thread {
+  /** What the thread said once it was ready. */
+  greeting: unknown;
+  stop: () => Promise<void>;
+}
+
+/** Starts one of scripts/bundle.ts's entry points. Its later errors are left uncaught, and end the process. */
+export async function startThread(entry: string, input: unknown): Promise<Thread> {
+  const worker = new Worker(path.join(packageRoot, "dist", `${entry}.js`), { workerData: input });
+  const [greeting] = (await once(worker, "message")) as unknown[];
+  return {
+    greeting,
+    async stop() {
+      worker.postMessage("stop");
+      await once(worker, "message");
+      await worker.terminate();
+    },
+  };
+}
+
+/** The other side of `startThread`. */
+export async function runAsThread(start: (input: unknown) => Promise<Thread>): Promise<void> {
+  if (!parentPort) throw new Error("This file runs only as a worker thread.");
+  const { greeting, stop } = await start(workerData);
+  parentPort.postMessage(greeting);
+  await once(parentPort, "message");
+  await stop();
+  parentPort.postMessage("stopped");
+}

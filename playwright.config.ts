@@ -1,0 +1,20 @@
+import { defineConfig } from "@playwright/test";
+import { findOrInstallChromium } from "./e2e/support/chromium";
+
+export default defineConfig({
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  // These only end a hang. Speed is measured by `npm run bench`.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    launchOptions: { executablePath: findOrInstallChromium() },
+    screenshot: "only-on-failure",
+  },
+  projects: [
+    { name: "pages", testDir: "e2e/pages", testMatch: "*.spec.ts" },
+    { name: "lab", testDir: "e2e/lab", testMatch: "*.spec.ts", timeout: 600_000 },
+  ],
+});

@@ -1,0 +1,393 @@
+-- CreateSchema
+CREATE SCHEMA IF NOT EXISTS "public";
+
+-- CreateEnum
+CREATE TYPE "SourceKind" AS ENUM ('buildbot', 'jenkins', 'upload');
+
+-- CreateEnum
+CREATE TYPE "BuildResult" AS ENUM ('success', 'warnings', 'failure', 'skipped', 'exception', 'retry', 'cancelled');
+
+-- CreateEnum
+CREATE TYPE "BuildState" AS ENUM ('running', 'listed', 'ready');
+
+-- CreateEnum
+CREATE TYPE "Placement" AS ENUM ('waiting', 'placed', 'missing');
+
+-- CreateEnum
+CREATE TYPE "Ordering" AS ENUM ('changes', 'git');
+
+-- CreateEnum
+CREATE TYPE "LinkKind" AS ENUM ('reverts', 'relands', 'follows');
+
+-- CreateEnum
+CREATE TYPE "TriageCause" AS ENUM ('build', 'commits', 'incident', 'rebuild');
+
+-- CreateTable
+CREATE TABLE "Setting" (
+    "key" TEXT NOT NULL,
+    "value" JSONB NOT NULL,
+
+    CONSTRAINT "Setting_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "Bisection" (
+    "id" SERIAL NOT NULL,
+    "incidentId" INTEGER NOT NULL,
+
+    CONSTRAINT "Bisection_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Source" (
+    "id" SERIAL NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" "SourceKind" NOT NULL,
+    "url" TEXT,
+    "repositoryId" INTEGER NOT NULL,
+    "branch" TEXT NOT NULL,
+    "staging" BOOLEAN NOT NULL DEFAULT false,
+    "options" JSONB NOT NULL DEFAULT '{}',
+    "cursor" JSONB,
+    "progress" JSONB,
+    "nextSyncAt" TIMESTAMPTZ(3),
+    "syncedAt" TIMESTAMPTZ(3),
+    "error" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Source_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Builder" (
+    "id" SERIAL NOT NULL,
+    "sourceId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "externalId" TEXT,
+    "tags" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "platform" TEXT,
+    "online" BOOLEAN,
+
+    CONSTRAINT "Builder_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Build" (
+    "id" SERIAL NOT NULL,
+    "builderId" INTEGER NOT NULL,
+    "number" INTEGER NOT NULL,
+    "startedAt" TIMESTAMPTZ(3) NOT NULL,
+    "finishedAt" TIMESTAMPTZ(3),
+    "externalId" TEXT,
+    "url" TEXT,
+    "state" "BuildState" NOT NULL,
+    "result" "BuildResult",
+    "worker" TEXT,
+    "forced" BOOLEAN NOT NULL DEFAULT false,
+    "properties" JSONB NOT NULL DEFAULT '{}',
+    "branchId" INTEGER NOT NULL,
+    "revision" TEXT,
+    "placement" "Placement" NOT NULL DEFAULT 'waiting',
+    "position" INTEGER,
+
+    CONSTRAINT "Build_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Step" (
+    "buildId" INTEGER NOT NULL,
+    "number" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "result" "BuildResult",
+    "ranToEnd" BOOLEAN NOT NULL DEFAULT false,
+    "summary" TEXT NOT NULL DEFAULT '',
+    "startedAt" TIMESTAMPTZ(3),
+    "finishedAt" TIMESTAMPTZ(3),
+    "command" JSONB,
+
+    CONSTRAINT "Step_pkey" PRIMARY KEY ("buildId","number")
+);
+
+-- CreateTable
+CREATE TABLE "Log" (
+    "id" SERIAL NOT NULL,
+    "buildId" INTEGER NOT NULL,
+    "stepNumber" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "lineCount" INTEGER NOT NULL DEFAULT 0,
+    "pruned" BOOLEAN NOT NULL DEFAULT false,
+    "parserVersion" INTEGER,
+
+    CONSTRAINT "Log_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "LogChunk" (
+    "logId" INTEGER NOT NULL,
+    "firstLine" INTEGER NOT NULL,
+    "lineCount" INTEGER NOT NULL,
+    "data" BYTEA NOT NULL,
+
+    CONSTRAINT "LogChunk_pkey" PRIMARY KEY ("logId","firstLine")
+);
+
+-- CreateTable
+CREATE TABLE "Failure" (
+    "id" SERIAL NOT NULL,
+    "buildId" INTEGER NOT NULL,
+    "logId" INTEGER,
+    "step" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "stableTest" TEXT,
+    "signature" TEXT NOT NULL,
+    "message" TEXT NOT NULL,
+    "blameFrame" TEXT,
+    "detail" JSONB NOT NULL,
+
+    CONSTRAINT "Failure_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Change" (
+    "sourceId" INTEGER NOT NULL,
+    "branchId" INTEGER NOT NULL,
+    "revision" TEXT NOT NULL,
+    "sequence" INTEGER NOT NULL,
+    "author" TEXT NOT NULL,
+    "message" TEXT NOT NULL,
+    "files" TEXT[],
+    "time" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Change_pkey" PRIMARY KEY ("sourceId","branchId","revision")
+);
+
+-- CreateTable
+CREATE TABLE "Filing" (
+    "id" SERIAL NOT NULL,
+    "incidentId" INTEGER NOT NULL,
+
+    CONSTRAINT "Filing_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Repository" (
+    "id" SERIAL NOT NULL,
+    "location" TEXT NOT NULL,
+    "webUrl" TEXT,
+
+    CONSTRAINT "Repository_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Branch" (
+    "id" SERIAL NOT NULL,
+    "repositoryId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "ordering" "Ordering" NOT NULL DEFAULT 'changes',
+
+    CONSTRAINT "Branch_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Commit" (
+    "id" SERIAL NOT NULL,
+    "repositoryId" INTEGER NOT NULL,
+    "sha" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "body" TEXT NOT NULL,
+    "authorName" TEXT NOT NULL,
+    "authorEmail" TEXT NOT NULL,
+    "time" TIMESTAMPTZ(3) NOT NULL,
+    "files" JSONB NOT NULL,
+    "hunks" TEXT[] DEFAULT ARRAY[]::TEXT[],
+
+    CONSTRAINT "Commit_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "BranchCommit" (
+    "branchId" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "commitId" INTEGER NOT NULL,
+
+    CONSTRAINT "BranchCommit_pkey" PRIMARY KEY ("branchId","position")
+);
+
+-- CreateTable
+CREATE TABLE "CommitLink" (
+    "fromId" INTEGER NOT NULL,
+    "toId" INTEGER NOT NULL,
+    "kind" "LinkKind" NOT NULL,
+    "partial" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "CommitLink_pkey" PRIMARY KEY ("fromId","toId","kind")
+);
+
+-- CreateTable
+CREATE TABLE "TriageTask" (
+    "id" SERIAL NOT NULL,
+    "branchId" INTEGER NOT NULL,
+    "cause" "TriageCause" NOT NULL,
+    "buildId" INTEGER,
+    "incidentId" INTEGER,
+    "quiet" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "TriageTask_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Incident" (
+    "id" SERIAL NOT NULL,
+    "branchId" INTEGER NOT NULL,
+
+    CONSTRAINT "Incident_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Breakage" (
+    "id" SERIAL NOT NULL,
+    "builderId" INTEGER NOT NULL,
+    "incidentId" INTEGER,
+
+    CONSTRAINT "Breakage_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Notice" (
+    "id" SERIAL NOT NULL,
+    "incidentId" INTEGER NOT NULL,
+
+    CONSTRAINT "Notice_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Source_name_key" ON "Source"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Builder_sourceId_name_key" ON "Builder"("sourceId", "name");
+
+-- CreateIndex
+CREATE INDEX "Build_builderId_branchId_position_idx" ON "Build"("builderId", "branchId", "position");
+
+-- CreateIndex
+CREATE INDEX "Build_branchId_position_idx" ON "Build"("branchId", "position");
+
+-- CreateIndex
+CREATE INDEX "Build_placement_branchId_idx" ON "Build"("placement", "branchId");
+
+-- CreateIndex
+CREATE INDEX "Build_state_builderId_idx" ON "Build"("state", "builderId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Build_builderId_number_startedAt_key" ON "Build"("builderId", "number", "startedAt");
+
+-- CreateIndex
+CREATE INDEX "Log_parserVersion_idx" ON "Log"("parserVersion");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Log_buildId_stepNumber_name_key" ON "Log"("buildId", "stepNumber", "name");
+
+-- CreateIndex
+CREATE INDEX "Failure_buildId_idx" ON "Failure"("buildId");
+
+-- CreateIndex
+CREATE INDEX "Failure_logId_idx" ON "Failure"("logId");
+
+-- CreateIndex
+CREATE INDEX "Failure_signature_idx" ON "Failure"("signature");
+
+-- CreateIndex
+CREATE INDEX "Failure_stableTest_idx" ON "Failure"("stableTest");
+
+-- CreateIndex
+CREATE INDEX "Change_branchId_sequence_idx" ON "Change"("branchId", "sequence");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Repository_location_key" ON "Repository"("location");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Branch_repositoryId_name_key" ON "Branch"("repositoryId", "name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Commit_repositoryId_sha_key" ON "Commit"("repositoryId", "sha");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "BranchCommit_commitId_branchId_key" ON "BranchCommit"("commitId", "branchId");
+
+-- CreateIndex
+CREATE INDEX "CommitLink_toId_idx" ON "CommitLink"("toId");
+
+-- CreateIndex
+CREATE INDEX "TriageTask_branchId_idx" ON "TriageTask"("branchId");
+
+-- AddForeignKey
+ALTER TABLE "Bisection" ADD CONSTRAINT "Bisection_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Source" ADD CONSTRAINT "Source_repositoryId_fkey" FOREIGN KEY ("repositoryId") REFERENCES "Repository"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Builder" ADD CONSTRAINT "Builder_sourceId_fkey" FOREIGN KEY ("sourceId") REFERENCES "Source"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Build" ADD CONSTRAINT "Build_builderId_fkey" FOREIGN KEY ("builderId") REFERENCES "Builder"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Build" ADD CONSTRAINT "Build_branchId_fkey" FOREIGN KEY ("branchId") REFERENCES "Branch"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Step" ADD CONSTRAINT "Step_buildId_fkey" FOREIGN KEY ("buildId") REFERENCES "Build"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Log" ADD CONSTRAINT "Log_buildId_fkey" FOREIGN KEY ("buildId") REFERENCES "Build"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "LogChunk" ADD CONSTRAINT "LogChunk_logId_fkey" FOREIGN KEY ("logId") REFERENCES "Log"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Failure" ADD CONSTRAINT "Failure_buildId_fkey" FOREIGN KEY ("buildId") REFERENCES "Build"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Failure" ADD CONSTRAINT "Failure_logId_fkey" FOREIGN KEY ("logId") REFERENCES "Log"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Change" ADD CONSTRAINT "Change_sourceId_fkey" FOREIGN KEY ("sourceId") REFERENCES "Source"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Change" ADD CONSTRAINT "Change_branchId_fkey" FOREIGN KEY ("branchId") REFERENCES "Branch"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Filing" ADD CONSTRAINT "Filing_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Branch" ADD CONSTRAINT "Branch_repositoryId_fkey" FOREIGN KEY ("repositoryId") REFERENCES "Repository"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Commit" ADD CONSTRAINT "Commit_repositoryId_fkey" FOREIGN KEY ("repositoryId") REFERENCES "Repository"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "BranchCommit" ADD CONSTRAINT "BranchCommit_branchId_fkey" FOREIGN KEY ("branchId") REFERENCES "Branch"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "BranchCommit" ADD CONSTRAINT "BranchCommit_commitId_fkey" FOREIGN KEY ("commitId") REFERENCES "Commit"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CommitLink" ADD CONSTRAINT "CommitLink_fromId_fkey" FOREIGN KEY ("fromId") REFERENCES "Commit"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CommitLink" ADD CONSTRAINT "CommitLink_toId_fkey" FOREIGN KEY ("toId") REFERENCES "Commit"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "TriageTask" ADD CONSTRAINT "TriageTask_branchId_fkey" FOREIGN KEY ("branchId") REFERENCES "Branch"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Incident" ADD CONSTRAINT "Incident_branchId_fkey" FOREIGN KEY ("branchId") REFERENCES "Branch"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Breakage" ADD CONSTRAINT "Breakage_builderId_fkey" FOREIGN KEY ("builderId") REFERENCES "Builder"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Breakage" ADD CONSTRAINT "Breakage_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Notice" ADD CONSTRAINT "Notice_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,0 +1,14 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig(({ mode }) => ({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    include: ["{app,bench,components,e2e,lib}/**/*.test.{ts,tsx}"],
+    setupFiles: ["lib/testing/seed-properties.ts"],
+    // Tests that have a short and a whole version read this.
+    env: { LONG_TESTS: mode === "long" ? "1" : "" },
+    // These only end a hang. Speed is measured by `npm run bench`.
+    testTimeout: mode === "long" ? 3_600_000 : 180_000,
+    hookTimeout: 180_000,
+  },
+}));

@@ -22,6 +22,9 @@ CREATE TYPE "LinkKind" AS ENUM ('reverts', 'relands', 'follows');
 -- CreateEnum
 CREATE TYPE "TriageCause" AS ENUM ('build', 'commits', 'incident', 'rebuild');
 
+-- CreateEnum
+CREATE TYPE "SearchKind" AS ENUM ('test', 'cause');
+
 -- CreateTable
 CREATE TABLE "Setting" (
     "key" TEXT NOT NULL,
@@ -260,6 +263,16 @@ CREATE TABLE "Notice" (
     CONSTRAINT "Notice_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "SearchEntry" (
+    "id" SERIAL NOT NULL,
+    "kind" "SearchKind" NOT NULL,
+    "key" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+
+    CONSTRAINT "SearchEntry_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "Source_name_key" ON "Source"("name");
 
@@ -319,6 +332,15 @@ CREATE INDEX "CommitLink_toId_idx" ON "CommitLink"("toId");
 
 -- CreateIndex
 CREATE INDEX "TriageTask_branchId_idx" ON "TriageTask"("branchId");
+
+-- CreateIndex
+CREATE INDEX "SearchEntry_kind_id_idx" ON "SearchEntry"("kind", "id");
+
+-- CreateIndex
+CREATE INDEX "SearchEntry_text_idx" ON "SearchEntry" USING GIN ("text" gin_trgm_ops);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "SearchEntry_kind_key_key" ON "SearchEntry"("kind", "key");
 
 -- AddForeignKey
 ALTER TABLE "Bisection" ADD CONSTRAINT "Bisection_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;

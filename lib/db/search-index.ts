@@ -1,0 +1,44 @@
+import { uniq } from "es-toolkit";
+import type { Failure } from "@/lib/parse/failure";
+import type { Db } from "./connection";
+
+const MAX_MESSAGE_CHARACTERS = 1000;
+const MAX_FRAMES = 24;
+
+function causeText({ kind, message, file, frame, blameFrame, runningPass, stacks }: Failure): string {
+  const frames = stacks.flatMap((stack) => stack.frames.filter(({ role }) => role !== "plumbing").slice(0, MAX_FRAMES));
+  const parts = [kind, message.slice(0, MAX_MESSAGE_CHARACTERS), file, frame, blameFrame, runningPass];
+  return uniq([...parts, ...frames.map((each) => each.function)].filter(Boolean)).join("\n");
+}
+
+/** Makes failures findable. Call it in the transaction that stores them. */
+export async function indexFailures(db: Db, failures: Failure[]): Promise<void> {
+  const causes = [...new Map(failures.map((failure) => [failure.signature, failure])).values()];
+  const tests = uniq(failures.flatMap(({ stableTest }) => stableTest ?? []));
+  const entries = [
+    ...causes.map((failure) => ({ kind: "cause" as const, key: failure.signature, text: causeText(failure) })),
+    ...tests.map((test) => ({ kind: "test" as const, key: test, text: test })),
+  ];
+  if (entries.length === 0) return;
+  // In one order for every writer, so that two of them cannot deadlock.
+  await db.$executeRaw`
+    INSERT INTO "SearchEntry" (kind, key, text)
+    SELECT kind, key, text
+    FROM unnest(
+      ${entries.map(({ kind }) => kind)}::"SearchKind"[],
+      ${entries.map(({ key }) => key)}::text[],
+      ${entries.map(({ text }) => text.toLowerCase())}::text[]
+    ) AS entry (kind, key, text)
+    ORDER BY kind, key
+    ON CONFLICT DO NOTHING`;
+}
+
+/** Drops the entries of failures that are no longer stored. */
+export async function pruneSearchIndex(db: Db): Promise<void> {
+  await db.$executeRaw`
+    DELETE FROM "SearchEntry" entry
+    WHERE kind = 'cause' AND NOT EXISTS (SELECT FROM "Failure" WHERE signature = entry.key)`;
+  await db.$executeRaw`
+    DELETE FROM "SearchEntry" entry
+    WHERE kind = 'test' AND NOT EXISTS (SELECT FROM "Failure" WHERE "stableTest" = entry.key)`;
+}

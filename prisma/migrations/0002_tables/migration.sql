@@ -2,6 +2,18 @@
 CREATE SCHEMA IF NOT EXISTS "public";
 
 -- CreateEnum
+CREATE TYPE "BisectionMode" AS ENUM ('manual', 'local', 'forced');
+
+-- CreateEnum
+CREATE TYPE "BisectionState" AS ENUM ('running', 'verified', 'inconclusive', 'cancelled');
+
+-- CreateEnum
+CREATE TYPE "ProbeOrigin" AS ENUM ('fleet', 'manual', 'local', 'forced');
+
+-- CreateEnum
+CREATE TYPE "ProbeOutcome" AS ENUM ('fail', 'pass', 'skip');
+
+-- CreateEnum
 CREATE TYPE "SourceKind" AS ENUM ('buildbot', 'jenkins', 'upload');
 
 -- CreateEnum
@@ -37,8 +49,35 @@ CREATE TABLE "Setting" (
 CREATE TABLE "Bisection" (
     "id" SERIAL NOT NULL,
     "incidentId" INTEGER NOT NULL,
+    "mode" "BisectionMode" NOT NULL,
+    "state" "BisectionState" NOT NULL DEFAULT 'running',
+    "builderId" INTEGER,
+    "plan" JSONB NOT NULL,
+    "culprit" TEXT,
+    "startedBy" TEXT NOT NULL,
+    "budget" INTEGER NOT NULL DEFAULT 0,
+    "error" TEXT,
+    "dueAt" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Bisection_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Probe" (
+    "id" SERIAL NOT NULL,
+    "bisectionId" INTEGER NOT NULL,
+    "sha" TEXT NOT NULL,
+    "origin" "ProbeOrigin" NOT NULL,
+    "outcome" "ProbeOutcome",
+    "note" TEXT,
+    "actor" TEXT,
+    "buildId" INTEGER,
+    "requestId" INTEGER,
+    "undoneAt" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Probe_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -274,6 +313,15 @@ CREATE TABLE "SearchEntry" (
 );
 
 -- CreateIndex
+CREATE INDEX "Bisection_incidentId_idx" ON "Bisection"("incidentId");
+
+-- CreateIndex
+CREATE INDEX "Bisection_dueAt_idx" ON "Bisection"("dueAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Probe_bisectionId_buildId_key" ON "Probe"("bisectionId", "buildId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Source_name_key" ON "Source"("name");
 
 -- CreateIndex
@@ -344,6 +392,9 @@ CREATE UNIQUE INDEX "SearchEntry_kind_key_key" ON "SearchEntry"("kind", "key");
 
 -- AddForeignKey
 ALTER TABLE "Bisection" ADD CONSTRAINT "Bisection_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Probe" ADD CONSTRAINT "Probe_bisectionId_fkey" FOREIGN KEY ("bisectionId") REFERENCES "Bisection"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Source" ADD CONSTRAINT "Source_repositoryId_fkey" FOREIGN KEY ("repositoryId") REFERENCES "Repository"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

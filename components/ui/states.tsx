@@ -44,7 +44,7 @@ export function NotFound({ title }: { title: string }) {
 }
 
 /** fetch rejects with a TypeError when nothing answers. */
-export const isUnreachable = (error: unknown) => error instanceof TypeError;
+export const isUnreachable = (error: unknown): boolean => error instanceof TypeError;
 
 function explain(error: Error): string {
   return isUnreachable(error) ? "The server does not answer. Check that botsheriff is running." : error.message;

@@ -26,6 +26,12 @@ CREATE TYPE "BuildState" AS ENUM ('running', 'listed', 'ready');
 CREATE TYPE "Placement" AS ENUM ('waiting', 'placed', 'missing');
 
 -- CreateEnum
+CREATE TYPE "FilingKind" AS ENUM ('comment', 'issue', 'pull');
+
+-- CreateEnum
+CREATE TYPE "FilingState" AS ENUM ('sending', 'filed', 'refused');
+
+-- CreateEnum
 CREATE TYPE "Ordering" AS ENUM ('changes', 'git');
 
 -- CreateEnum
@@ -207,6 +213,19 @@ CREATE TABLE "Change" (
 CREATE TABLE "Filing" (
     "id" SERIAL NOT NULL,
     "incidentId" INTEGER NOT NULL,
+    "commitId" INTEGER NOT NULL,
+    "kind" "FilingKind" NOT NULL,
+    "state" "FilingState" NOT NULL DEFAULT 'sending',
+    "draft" JSONB NOT NULL,
+    "confirmedBy" TEXT NOT NULL,
+    "confirmedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "url" TEXT,
+    "number" INTEGER,
+    "remoteState" TEXT,
+    "problem" TEXT,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "nextCheckAt" TIMESTAMPTZ(3),
+    "greenAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Filing_pkey" PRIMARY KEY ("id")
 );
@@ -216,6 +235,12 @@ CREATE TABLE "Repository" (
     "id" SERIAL NOT NULL,
     "location" TEXT NOT NULL,
     "webUrl" TEXT,
+    "github" TEXT,
+    "nextFetchAt" TIMESTAMPTZ(3),
+    "fetchedAt" TIMESTAMPTZ(3),
+    "progress" TEXT,
+    "error" TEXT,
+    "failedFetches" INTEGER NOT NULL DEFAULT 0,
 
     CONSTRAINT "Repository_pkey" PRIMARY KEY ("id")
 );
@@ -226,6 +251,10 @@ CREATE TABLE "Branch" (
     "repositoryId" INTEGER NOT NULL,
     "name" TEXT NOT NULL,
     "ordering" "Ordering" NOT NULL DEFAULT 'changes',
+    "changesSeen" INTEGER NOT NULL DEFAULT 0,
+    "linkFrom" INTEGER,
+    "wantedCommit" TEXT,
+    "searchedBuild" INTEGER NOT NULL DEFAULT 0,
 
     CONSTRAINT "Branch_pkey" PRIMARY KEY ("id")
 );
@@ -242,8 +271,18 @@ CREATE TABLE "Commit" (
     "time" TIMESTAMPTZ(3) NOT NULL,
     "files" JSONB NOT NULL,
     "hunks" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "patchId" TEXT,
+    "fromGit" BOOLEAN NOT NULL DEFAULT true,
 
     CONSTRAINT "Commit_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "CommitName" (
+    "name" TEXT NOT NULL,
+    "commitId" INTEGER NOT NULL,
+
+    CONSTRAINT "CommitName_pkey" PRIMARY KEY ("name","commitId")
 );
 
 -- CreateTable
@@ -364,13 +403,37 @@ CREATE INDEX "Failure_stableTest_idx" ON "Failure"("stableTest");
 CREATE INDEX "Change_branchId_sequence_idx" ON "Change"("branchId", "sequence");
 
 -- CreateIndex
+CREATE INDEX "Filing_incidentId_idx" ON "Filing"("incidentId");
+
+-- CreateIndex
+CREATE INDEX "Filing_nextCheckAt_idx" ON "Filing"("nextCheckAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Filing_commitId_kind_key" ON "Filing"("commitId", "kind");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Repository_location_key" ON "Repository"("location");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Branch_repositoryId_name_key" ON "Branch"("repositoryId", "name");
 
 -- CreateIndex
+CREATE INDEX "Commit_sha_idx" ON "Commit"("sha");
+
+-- CreateIndex
+CREATE INDEX "Commit_authorEmail_time_idx" ON "Commit"("authorEmail", "time");
+
+-- CreateIndex
+CREATE INDEX "Commit_authorName_time_idx" ON "Commit"("authorName", "time");
+
+-- CreateIndex
+CREATE INDEX "Commit_time_idx" ON "Commit"("time");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Commit_repositoryId_sha_key" ON "Commit"("repositoryId", "sha");
+
+-- CreateIndex
+CREATE INDEX "CommitName_commitId_idx" ON "CommitName"("commitId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "BranchCommit_commitId_branchId_key" ON "BranchCommit"("commitId", "branchId");
@@ -433,10 +496,16 @@ ALTER TABLE "Change" ADD CONSTRAINT "Change_branchId_fkey" FOREIGN KEY ("branchI
 ALTER TABLE "Filing" ADD CONSTRAINT "Filing_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "Filing" ADD CONSTRAINT "Filing_commitId_fkey" FOREIGN KEY ("commitId") REFERENCES "Commit"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Branch" ADD CONSTRAINT "Branch_repositoryId_fkey" FOREIGN KEY ("repositoryId") REFERENCES "Repository"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Commit" ADD CONSTRAINT "Commit_repositoryId_fkey" FOREIGN KEY ("repositoryId") REFERENCES "Repository"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CommitName" ADD CONSTRAINT "CommitName_commitId_fkey" FOREIGN KEY ("commitId") REFERENCES "Commit"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "BranchCommit" ADD CONSTRAINT "BranchCommit_branchId_fkey" FOREIGN KEY ("branchId") REFERENCES "Branch"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -4,6 +4,11 @@ export default defineConfig(({ mode }) => ({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     include: ["{app,bench,components,e2e,lib}/**/*.test.{ts,tsx}"],
+    // .ci/run provides what these need.
+    exclude: [
+      ...(process.env.TEST_DATABASE_URL ? [] : ["**/*.postgres.test.ts"]),
+      ...(process.env.GITHUB_OPENAPI ? [] : ["**/*.github.test.ts"]),
+    ],
     setupFiles: ["lib/testing/seed-properties.ts"],
     // Tests that have a short and a whole version read this.
     env: { LONG_TESTS: mode === "long" ? "1" : "" },

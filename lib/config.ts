@@ -16,9 +16,10 @@ const environmentSchema = z.object({
 
 /** Checks environment variables against a schema. One that is set but empty counts as unset. */
 export function readEnvironment<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
-  const { data, error } = schema.safeParse(
-    Object.fromEntries(Object.entries(process.env).filter(([, value]) => value)),
-  );
+  const variables = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value));
+  const { data, error } = schema.safeParse(variables, {
+    error: ({ input }) => (input === undefined ? "is not set" : undefined),
+  });
   if (!error) return data;
   throw new UserError("invalid", error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("\n"));
 }

@@ -7,6 +7,8 @@ export const API_PREFIX = "/api/v1";
 export const ROLES = ["reader", "triager", "admin"] as const;
 export type Role = (typeof ROLES)[number];
 
+export const includesRole = (held: Role, needed: Role): boolean => ROLES.indexOf(held) >= ROLES.indexOf(needed);
+
 /** One route, as the server, the pages, the CLI and the OpenAPI description all see it. */
 export interface Endpoint<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";

@@ -11,6 +11,26 @@ export const getWork = endpoint({
   output: z.object({ items: z.array(z.object({ job: z.string(), keys: z.array(z.number()) })) }),
 });
 
+export const getMetrics = endpoint({
+  method: "GET",
+  path: "/metrics",
+  summary: "Metrics for Prometheus",
+  role: "reader",
+  input: noInput,
+  output: rawResponse,
+  produces: "text/plain",
+});
+
+export const getExport = endpoint({
+  method: "GET",
+  path: "/export",
+  summary: "Everything stored but credentials, as `botsheriff import` reads it",
+  role: "admin",
+  input: noInput,
+  output: rawResponse,
+  produces: "application/gzip",
+});
+
 export const getOpenApi = endpoint({
   method: "GET",
   path: "/openapi.json",

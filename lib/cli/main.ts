@@ -18,6 +18,9 @@ const COMMANDS = new Map<string, () => Promise<{ register: (program: Command) =>
   ["repro", () => import("./repro")],
   ["bisect", () => import("./bisect")],
   ["revert", () => import("./revert")],
+  ["worker", () => import("./worker")],
+  ["export", () => import("./export")],
+  ["import", () => import("./import")],
 ]);
 
 const EXIT = { failed: 1, usage: 2 };

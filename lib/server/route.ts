@@ -1,15 +1,11 @@
 import type { z } from "zod";
-import type { Endpoint, Role } from "@/lib/api/endpoint";
+import type { Endpoint } from "@/lib/api/endpoint";
 import type { Context } from "@/lib/context";
-
-export interface Actor {
-  /** What the history of an incident calls them. */
-  name: string;
-  role: Role;
-}
+import type { Access, Actor } from "./access/access";
 
 export interface RouteContext extends Context {
   actor: Actor;
+  access: Access;
   request: Request;
 }
 

@@ -1,46 +1,33 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { getRequestListener, type HttpBindings } from "@hono/node-server";
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { Hono } from "hono";
-import type { Context } from "@/lib/context";
+import { getRequestListener } from "@hono/node-server";
 import { messageOf, UserError } from "@/lib/errors";
-import { version } from "@/lib/package";
+import type { SignInSettings } from "./access/settings";
 import { publishAddress } from "./address-file";
-import { createApiApp, refusal } from "./api";
-import { refuseForeignRequests } from "./guard";
+import { createApp, type App } from "./app";
+import { isLoopback } from "./guard";
 import { openInstance, type Instance, type InstanceOptions } from "./instance";
-import { preparePages, type ServePage } from "./pages";
+import { preparePages } from "./pages";
+import { refusal } from "./refusal";
 
 export interface ServeOptions extends InstanceOptions {
   port: number;
+  host?: string;
+  signIn?: SignInSettings | null;
 }
 
 export interface RunningServer extends Instance {
+  /** Where this machine reaches it. */
   url: string;
 }
 
-function createApp(context: Context, servePage: ServePage): Hono<{ Bindings: HttpBindings }> {
-  return new Hono<{ Bindings: HttpBindings }>()
-    .use(refuseForeignRequests())
-    .get("/api/health", () =>
-      context.pool.query("SELECT 1").then(
-        () => Response.json({ status: "ok", version }),
-        () => refusal(new UserError("unavailable", "The database does not answer.")),
-      ),
-    )
-    .route("/", createApiApp(context))
-    .all("*", async ({ env }) => {
-      await servePage(env.incoming, env.outgoing);
-      return RESPONSE_ALREADY_SENT;
-    });
-}
+const SHUTDOWN_GRACE_MS = 3000;
+const LOCAL_NAMES: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]" };
 
-export async function serve(options: ServeOptions): Promise<RunningServer> {
-  let app: Hono<{ Bindings: HttpBindings }> | undefined;
+async function listen(host: string, port: number, currentApp: () => App | undefined): Promise<Server> {
   const starting = new UserError("unavailable", "botsheriff is starting.");
-  const listener = getRequestListener((request, env) => app?.fetch(request, env) ?? refusal(starting), {
+  const listener = getRequestListener((request, env) => currentApp()?.fetch(request, env) ?? refusal(starting), {
     overrideGlobalObjects: false,
   });
   const server = createServer((request, response) => {
@@ -48,28 +35,48 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
     response.setHeader("referrer-policy", "same-origin");
     void listener(request, response);
   });
-  // Listen first: a port in use is reported before the database has taken seconds to start.
-  await once(server.listen(options.port, "127.0.0.1"), "listening").catch((error: unknown) => {
+  await once(server.listen(port, host), "listening").catch((error: unknown) => {
     throw new UserError("conflict", `Cannot listen: ${messageOf(error)}. Choose another port with --port.`);
   });
-  const stopListening = (): void => server.close().closeAllConnections();
+  return server;
+}
+
+/** Requests under way get a moment to finish. */
+async function stopListening(server: Server): Promise<void> {
+  const cutOff = setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE_MS);
+  await once(server.close(), "close");
+  clearTimeout(cutOff);
+}
+
+export async function serve({
+  port,
+  host = "127.0.0.1",
+  signIn = null,
+  ...options
+}: ServeOptions): Promise<RunningServer> {
+  if (!isLoopback(host) && !signIn) {
+    throw new UserError("invalid", `Refusing to listen on ${host} until sign-in is configured (docs/deployment.md).`);
+  }
+  let app: App | undefined;
+  // Listen first: a port in use is reported before the database has taken seconds to start.
+  const server = await listen(host, port, () => app);
   const opening = openInstance(options);
   try {
     const [{ context, close }, servePage] = await Promise.all([opening, preparePages()]);
-    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const url = `http://${LOCAL_NAMES[host] ?? host}:${(server.address() as AddressInfo).port}`;
+    app = await createApp(context, signIn, servePage);
     const withdrawAddress = await publishAddress(options.dataDir, url);
-    app = createApp(context, servePage);
     return {
       url,
       context,
       async close() {
         await withdrawAddress();
-        stopListening();
+        await stopListening(server);
         await close();
       },
     };
   } catch (error) {
-    stopListening();
+    await stopListening(server);
     await (await opening.catch(() => null))?.close();
     throw error;
   }

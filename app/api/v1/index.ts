@@ -2,6 +2,7 @@ import { describeApi } from "@/lib/api/openapi";
 import { getOpenApi } from "@/lib/api/system";
 import { version } from "@/lib/package";
 import { route, type Route } from "@/lib/server/route";
+import { accountRoutes } from "./account";
 import { bisectionsRoutes } from "./bisections";
 import { botsRoutes } from "./bots";
 import { buildsRoutes } from "./builds";
@@ -20,6 +21,7 @@ import { uploadsRoutes } from "./uploads";
 
 /** lib/server/api.ts mounts these ahead of Next, so that the CLI can also call them with no server running. */
 export const allRoutes: Route[] = [
+  ...accountRoutes,
   ...bisectionsRoutes,
   ...botsRoutes,
   ...buildsRoutes,

@@ -1,12 +1,19 @@
-import { getWork } from "@/lib/api/system";
-import { finiteJobs } from "@/lib/jobs/drain";
+import { getExport, getMetrics, getWork } from "@/lib/api/system";
+import { exportStream } from "@/lib/db/transfer/export";
+import { waitingWork } from "@/lib/jobs/drain";
+import { metricsResponse } from "@/lib/server/metrics";
 import { route, type Route } from "@/lib/server/route";
 
 export const systemRoutes: Route[] = [
-  route(getWork, async (_, context) => {
-    // In the order that work flows, so that what moves on meanwhile is still seen.
-    const items = [];
-    for (const job of finiteJobs) items.push({ job: job.name, keys: await job.due(context) });
-    return { items: items.filter(({ keys }) => keys.length > 0) };
+  route(getWork, async (_, context) => ({ items: (await waitingWork(context)).filter(({ keys }) => keys.length > 0) })),
+
+  route(getMetrics, (_, context) => metricsResponse(context)),
+
+  route(getExport, async (_, context) => {
+    const headers = {
+      "content-type": "application/gzip",
+      "content-disposition": 'attachment; filename="botsheriff.jsonl.gz"',
+    };
+    return new Response(await exportStream(context), { headers });
   }),
 ];

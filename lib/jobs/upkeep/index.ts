@@ -1,3 +1,4 @@
 import type { Job } from "../job";
+import { vacuumJob } from "./vacuum";
 
-export const upkeepJobs: Job[] = [];
+export const upkeepJobs: Job[] = [vacuumJob];

@@ -20,7 +20,7 @@ CREATE TYPE "SourceKind" AS ENUM ('buildbot', 'jenkins', 'upload');
 CREATE TYPE "BuildResult" AS ENUM ('success', 'warnings', 'failure', 'skipped', 'exception', 'retry', 'cancelled');
 
 -- CreateEnum
-CREATE TYPE "BuildState" AS ENUM ('running', 'listed', 'ready');
+CREATE TYPE "BuildState" AS ENUM ('running', 'listed', 'fetched', 'ready');
 
 -- CreateEnum
 CREATE TYPE "Placement" AS ENUM ('waiting', 'placed', 'missing');
@@ -184,10 +184,12 @@ CREATE TABLE "Source" (
     "staging" BOOLEAN NOT NULL DEFAULT false,
     "options" JSONB NOT NULL DEFAULT '{}',
     "cursor" JSONB,
-    "progress" JSONB,
+    "progress" DOUBLE PRECISION,
     "nextSyncAt" TIMESTAMPTZ(3),
     "syncedAt" TIMESTAMPTZ(3),
     "error" TEXT,
+    "errorCount" INTEGER NOT NULL DEFAULT 0,
+    "pausedUntil" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Source_pkey" PRIMARY KEY ("id")
@@ -202,6 +204,8 @@ CREATE TABLE "Builder" (
     "tags" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "platform" TEXT,
     "online" BOOLEAN,
+    "workers" JSONB NOT NULL DEFAULT '[]',
+    "retired" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "Builder_pkey" PRIMARY KEY ("id")
 );
@@ -219,6 +223,11 @@ CREATE TABLE "Build" (
     "result" "BuildResult",
     "worker" TEXT,
     "forced" BOOLEAN NOT NULL DEFAULT false,
+    "backfilled" BOOLEAN NOT NULL DEFAULT false,
+    "summary" TEXT NOT NULL DEFAULT '',
+    "error" TEXT,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "retryAt" TIMESTAMPTZ(3),
     "properties" JSONB NOT NULL DEFAULT '{}',
     "branchId" INTEGER NOT NULL,
     "revision" TEXT,
@@ -239,6 +248,9 @@ CREATE TABLE "Step" (
     "startedAt" TIMESTAMPTZ(3),
     "finishedAt" TIMESTAMPTZ(3),
     "command" JSONB,
+    "parent" INTEGER,
+    "firstLine" INTEGER,
+    "lastLine" INTEGER,
 
     CONSTRAINT "Step_pkey" PRIMARY KEY ("buildId","number")
 );
@@ -252,6 +264,7 @@ CREATE TABLE "Log" (
     "lineCount" INTEGER NOT NULL DEFAULT 0,
     "pruned" BOOLEAN NOT NULL DEFAULT false,
     "parserVersion" INTEGER,
+    "capped" JSONB,
 
     CONSTRAINT "Log_pkey" PRIMARY KEY ("id")
 );
@@ -481,6 +494,12 @@ CREATE UNIQUE INDEX "Builder_sourceId_name_key" ON "Builder"("sourceId", "name")
 CREATE INDEX "Build_builderId_branchId_position_idx" ON "Build"("builderId", "branchId", "position");
 
 -- CreateIndex
+CREATE INDEX "Build_builderId_branchId_result_position_idx" ON "Build"("builderId", "branchId", "result", "position");
+
+-- CreateIndex
+CREATE INDEX "Build_builderId_startedAt_idx" ON "Build"("builderId", "startedAt");
+
+-- CreateIndex
 CREATE INDEX "Build_branchId_position_idx" ON "Build"("branchId", "position");
 
 -- CreateIndex
@@ -505,10 +524,10 @@ CREATE INDEX "Failure_buildId_idx" ON "Failure"("buildId");
 CREATE INDEX "Failure_logId_idx" ON "Failure"("logId");
 
 -- CreateIndex
-CREATE INDEX "Failure_signature_idx" ON "Failure"("signature");
+CREATE INDEX "Failure_signature_buildId_idx" ON "Failure"("signature", "buildId");
 
 -- CreateIndex
-CREATE INDEX "Failure_stableTest_idx" ON "Failure"("stableTest");
+CREATE INDEX "Failure_stableTest_buildId_idx" ON "Failure"("stableTest", "buildId");
 
 -- CreateIndex
 CREATE INDEX "Change_branchId_sequence_idx" ON "Change"("branchId", "sequence");

@@ -18,6 +18,9 @@ export interface Product {
   url: string;
   dataDir: string;
   api: Api;
+  /** All that it has written to standard output and error. */
+  printed: () => string;
+  exitCode: Promise<number | undefined>;
   /** Also removes the data folder, unless the caller chose it. */
   stop: (signal?: NodeJS.Signals) => Promise<void>;
 }
@@ -32,8 +35,9 @@ export interface ProductOptions {
 export async function startProduct(command: "serve" | "demo", options: ProductOptions = {}): Promise<Product> {
   const dataDir = options.dataDir ?? (await mkdtemp(path.join(tmpdir(), "botsheriff-product-")));
   const child = botsheriff([command, "--port", "0", "--data", dataDir, ...(options.args ?? [])], { env: options.env });
+  let printed = "";
+  child.stderr.on("data", (part: Buffer) => (printed += part.toString()));
   const url = await new Promise<string>((resolve, reject) => {
-    let printed = "";
     child.stdout.on("data", (part: Buffer) => {
       const address = /ready at (http\S+)\s/.exec((printed += part.toString()))?.[1];
       if (address) resolve(address);
@@ -43,6 +47,8 @@ export async function startProduct(command: "serve" | "demo", options: ProductOp
   return {
     url,
     dataDir,
+    printed: () => printed,
+    exitCode: child.then(({ exitCode }) => exitCode),
     api: createApi((route, init) => fetch(url + route, init)),
     async stop(signal = "SIGTERM") {
       child.kill(signal);

@@ -1,10 +1,10 @@
 import { Hono, type HonoRequest } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { allRoutes } from "@/app/api/v1";
-import { API_PREFIX, DEFAULT_BODY_BYTES, includesRole, inputIsQuery, type Endpoint } from "@/lib/api/endpoint";
+import { API_PREFIX, includesRole, inputIsQuery, type Endpoint } from "@/lib/api/endpoint";
 import type { Context } from "@/lib/context";
 import { UserError } from "@/lib/errors";
 import { ANONYMOUS, onePersonAccess, type Access, type Actor } from "./access/access";
+import { withBodyLimit } from "./body-limit";
 import { timeRequest } from "./metrics";
 import { answerError, refusal } from "./refusal";
 
@@ -40,13 +40,9 @@ async function readInput(endpoint: Endpoint, request: HonoRequest): Promise<unkn
 export function createApiApp(context: Context, access: Access = onePersonAccess): Hono {
   const app = new Hono();
   for (const { endpoint, handle } of allRoutes) {
-    const maxSize = endpoint.maxBodyBytes ?? DEFAULT_BODY_BYTES;
-    const tooLarge = new UserError("too-large", `The request body is over the limit of ${maxSize / 2 ** 20} MiB.`);
-    const limitBody = bodyLimit({ maxSize, onError: () => refusal(tooLarge) });
     app.on(endpoint.method, API_PREFIX + endpoint.path, timeRequest(endpoint), async (c) => {
       const actor = await authorize(endpoint, access, c.req.raw);
-      const refused = await limitBody(c, () => Promise.resolve());
-      if (refused) return refused;
+      if (endpoint.method !== "GET") c.req.raw = withBodyLimit(c.req.raw, endpoint.maxBodyBytes);
       const input = await readInput(endpoint, c.req);
       const output = endpoint.output.parse(
         await handle(input as never, { ...context, actor, access, request: c.req.raw }),

@@ -3,7 +3,9 @@ import type { Context } from "@/lib/context";
 import { ERROR_STATUS, UserError } from "@/lib/errors";
 
 export function refusal({ code, message }: UserError): Response {
-  return Response.json({ error: { code, message } }, { status: ERROR_STATUS[code] });
+  // The rest of an oversized body is not read, so its connection cannot carry another request.
+  const headers = code === "too-large" ? { connection: "close" } : undefined;
+  return Response.json({ error: { code, message } }, { status: ERROR_STATUS[code], headers });
 }
 
 export function answerError({ log }: Context, err: Error, { method, path }: HonoRequest): Response {

@@ -1,0 +1,80 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { test as base, expect, type Page } from "@playwright/test";
+import { startProduct, type Product } from "@/e2e/support/product";
+import { getWork } from "@/lib/api/system";
+
+interface TestFixtures {
+  /** Console errors that a test provokes on purpose, such as the browser's report of a 404. */
+  expectedErrors: RegExp[];
+}
+
+interface RunFixtures {
+  /** One for the whole run: a test that changes it must undo the change. */
+  demo: Product;
+}
+
+/** For tests that start a product of their own. Any console error or uncaught exception fails the test. */
+export const watchedTest = base.extend<TestFixtures>({
+  expectedErrors: [
+    async ({ context }, use) => {
+      const errors: string[] = [];
+      const expected: RegExp[] = [];
+      context.on("console", (message) => {
+        if (message.type() === "error") errors.push(`${message.text()} (${message.location().url})`);
+      });
+      context.on("weberror", (failure) => errors.push(String(failure.error().stack)));
+      await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+      await use(expected);
+      expect(errors.filter((error) => !expected.some((pattern) => pattern.test(error)))).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+/** As `watchedTest`, with `page.goto("/")` leading to the demo. */
+export const test = watchedTest.extend<object, RunFixtures>({
+  demo: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const demo = await startProduct("demo");
+      await expect.poll(async () => (await demo.api(getWork, {})).items, { timeout: 120_000 }).toEqual([]);
+      await use(demo);
+      await demo.stop();
+    },
+    { scope: "worker", timeout: 240_000 },
+  ],
+  baseURL: ({ demo }, use) => use(demo.url),
+});
+
+export { expect };
+
+/** Waits until nothing on the page says that it is loading. */
+export async function settled(page: Page): Promise<void> {
+  await expect(page.getByRole("main")).toBeVisible();
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+}
+
+/** axe finds nothing serious on the page as it stands, in light and in dark. */
+export async function expectAccessible(page: Page): Promise<void> {
+  await settled(page);
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const { violations } = await axe.analyze();
+    const serious = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
+    expect(serious, `${page.url()} in ${colorScheme}`).toEqual([]);
+  }
+}
+
+/** Nothing makes the page itself scroll sideways on a phone. */
+export async function expectFitsPhone(page: Page): Promise<void> {
+  const before = page.viewportSize();
+  await page.setViewportSize({ width: 390, height: 844 });
+  await settled(page);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth), page.url()).toBeLessThanOrEqual(390);
+  if (before) await page.setViewportSize(before);
+}
+
+export const clipboardOf = (page: Page) => page.evaluate(() => navigator.clipboard.readText());

@@ -1,5 +1,3 @@
-import { diffArrays } from "diff";
-
 export interface Piece {
   text: string;
   differs: boolean;
@@ -8,69 +6,71 @@ export interface Piece {
 /** FileCheck's `{{regex}}` and `[[variable]]` are one token each, and may stand for any text. */
 const PATTERN_TOKEN = /\{\{.*?\}{2,}|\[\[.*?\]{2,}|\w+|\s+|./gsu;
 const INPUT_TOKEN = /\w+|\s+|./gsu;
-/** Lines further apart than this are not worth marking, and would be slow to compare. */
-const MAX_EDITS = 300;
+/** Pairs of tokens. Longer lines are shown without marks. */
+const MAX_PAIRS = 250_000;
 
 const isBlank = (token: string) => token.trim() === "";
 const isWildcard = (token: string) => token.startsWith("{{") || token.startsWith("[[");
-const isLiteral = (token: string) => !isBlank(token) && !isWildcard(token);
 
-/** Tokens that both lines share, or that lie between two such runs. */
-interface Stretch {
-  shared: boolean;
-  wanted: string[];
-  found: string[];
+/** The best way to have read some tokens of each line: its last step, and the way before that. */
+interface Path {
+  score: number;
+  wanted: string;
+  found: string;
+  differs: boolean;
+  before?: Path;
 }
 
-function align(wanted: string[], found: string[]): Stretch[] {
-  const changes = diffArrays(wanted, found, {
-    comparator: (left, right) => left === right || (isBlank(left) && isBlank(right)),
-    maxEditLength: MAX_EDITS,
-  });
-  if (!changes) return [{ shared: true, wanted, found }];
-  const stretches: Stretch[] = [];
-  for (const { added, removed, count } of changes) {
-    const shared = !added && !removed;
-    const next = { shared, wanted: added ? [] : wanted.splice(0, count), found: removed ? [] : found.splice(0, count) };
-    const last = stretches.at(-1);
-    if (last?.shared === shared) {
-      last.wanted.push(...next.wanted);
-      last.found.push(...next.found);
-    } else stretches.push(next);
-  }
-  return stretches;
+function extend(before: Path | undefined, wanted: string, found: string, gain: number): Path {
+  return { score: (before?.score ?? -Infinity) + gain, wanted, found, differs: gain < 0, before };
 }
 
-/** A wildcard also takes words that the alignment left over just before or after it, across a space. */
-function isExcused(stretches: Stretch[], index: number): boolean {
-  const own = stretches[index]?.wanted ?? [];
-  if (own.some(isLiteral)) return false;
-  const beside = [-1, 1].flatMap((step) =>
-    stretches[index + step]?.wanted.every(isBlank) ? (stretches[index + 2 * step]?.wanted ?? []) : [],
-  );
-  return [...own, ...beside].some(isWildcard);
+/** Shared words count most. Replacing a token costs less than dropping it, so that both sides get marked. */
+function gainOf(wanted: string, found: string): number {
+  if (isBlank(wanted) || isBlank(found)) return isBlank(wanted) && isBlank(found) ? 1 : -3;
+  if (wanted !== found) return -0.5;
+  return /\w/.test(wanted) ? 10 : 3;
 }
 
-function append(pieces: Piece[], text: string, differs: boolean): void {
-  const last = pieces.at(-1);
-  if (last?.differs === differs) last.text += text;
-  else pieces.push({ text, differs });
-}
-
-/** Marks what keeps a check from matching a line, as FileCheck sees it: spacing and text around the match are free. */
-export function compareLines(pattern: string, line: string): { expected: Piece[]; actual: Piece[] } {
-  const stretches = align(pattern.match(PATTERN_TOKEN) ?? [], line.match(INPUT_TOKEN) ?? []);
-  const expected: Piece[] = [];
-  const actual: Piece[] = [];
-  stretches.forEach(({ shared, wanted, found }, index) => {
-    const differs = !shared && !isExcused(stretches, index);
-    const [isFirst, isLast] = [index === 0, index === stretches.length - 1];
-    for (const token of wanted) append(expected, token, differs && wanted.some(isLiteral) && !isWildcard(token));
-    found.forEach((token, position) => {
-      const isBefore = isFirst && !isLast && position < found.length - wanted.length;
-      const isAfter = isLast && !isFirst && position >= wanted.length;
-      append(actual, token, differs && found.some(isLiteral) && !isBefore && !isAfter);
+/** A plain diff will not do: a check matches anywhere in the line, and its wildcards take any run of tokens. */
+function align(pattern: string[], line: string[]): Path | undefined {
+  let row: Path[] = [{ score: 0, wanted: "", found: "", differs: false }];
+  for (const found of line) row.push(extend(row.at(-1), "", found, 0));
+  pattern.forEach((wanted, index) => {
+    const above = row;
+    const dropGain = isWildcard(wanted) ? 0 : -1;
+    const extraGain = isWildcard(wanted) || index === pattern.length - 1 ? 0 : -1;
+    row = [extend(above[0], wanted, "", dropGain)];
+    line.forEach((found, column) => {
+      const ways = [
+        extend(row[column], "", found, extraGain),
+        extend(above[column + 1], wanted, "", dropGain),
+        extend(above[column], wanted, found, isWildcard(wanted) ? 0 : gainOf(wanted, found)),
+      ];
+      row.push(ways.reduce((best, way) => (way.score > best.score ? way : best)));
     });
   });
+  return row.at(-1);
+}
+
+function prepend(pieces: Piece[], text: string, differs: boolean): void {
+  const [first] = pieces;
+  if (first?.differs === differs) first.text = text + first.text;
+  else if (text) pieces.unshift({ text, differs });
+}
+
+/** Marks what keeps a check from matching a line. */
+export function compareLines(pattern: string, line: string): { expected: Piece[]; actual: Piece[] } {
+  const wanted = pattern.match(PATTERN_TOKEN) ?? [];
+  const found = line.match(INPUT_TOKEN) ?? [];
+  if (wanted.length * found.length > MAX_PAIRS) {
+    return { expected: [{ text: pattern, differs: false }], actual: [{ text: line, differs: false }] };
+  }
+  const expected: Piece[] = [];
+  const actual: Piece[] = [];
+  for (let step = align(wanted, found); step; step = step.before) {
+    prepend(expected, step.wanted, step.differs);
+    prepend(actual, step.found, step.differs);
+  }
   return { expected, actual };
 }

@@ -4,5 +4,4 @@ import { execa } from "execa";
 await execa("prisma", ["generate", "--no-hints"], {
   env: { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: "1" },
   preferLocal: true,
-  stderr: "inherit",
 });

@@ -4,6 +4,7 @@ import Image from "next/image";
 import { usePathname } from "next/navigation";
 import { Link } from "@/components/ui/link";
 import { tabClass } from "@/components/ui/tab-class";
+import { Commands } from "./commands";
 import { pageAt, PAGES } from "./pages";
 import type { Theme } from "./theme";
 import { ThemeToggle } from "./theme-toggle";
@@ -31,6 +32,7 @@ export function Header({ theme }: { theme: Theme }) {
           ))}
         </nav>
         <div className="ml-auto flex items-center gap-1">
+          <Commands />
           <ThemeToggle initial={theme} />
         </div>
       </div>

@@ -2,6 +2,7 @@
 
 import Image from "next/image";
 import { usePathname } from "next/navigation";
+import { AccountMenu } from "@/components/account/account-menu";
 import { Link } from "@/components/ui/link";
 import { tabClass } from "@/components/ui/tab-class";
 import { Commands } from "./commands";
@@ -34,6 +35,7 @@ export function Header({ theme }: { theme: Theme }) {
         <div className="ml-auto flex items-center gap-1">
           <Commands />
           <ThemeToggle initial={theme} />
+          <AccountMenu />
         </div>
       </div>
     </header>

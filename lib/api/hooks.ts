@@ -19,10 +19,13 @@ interface ReadOptions {
   live?: boolean;
   /** Keep showing the last answer while one for a new input loads, as when a filter changes. */
   keepPrevious?: boolean;
+  /** False to wait, as for a search with nothing typed. */
+  enabled?: boolean;
 }
 
-function behaviour({ live = true, keepPrevious = false }: ReadOptions) {
+function behaviour({ live = true, keepPrevious = false, enabled = true }: ReadOptions) {
   return {
+    enabled,
     refetchInterval: live && REFRESH_MS,
     staleTime: live ? 0 : Infinity,
     placeholderData: keepPrevious ? keepPreviousData : undefined,

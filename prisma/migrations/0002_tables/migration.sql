@@ -353,6 +353,8 @@ CREATE TABLE "Branch" (
     "ordering" "Ordering" NOT NULL DEFAULT 'changes',
     "changesSeen" INTEGER NOT NULL DEFAULT 0,
     "linkFrom" INTEGER,
+    "rewritten" BOOLEAN NOT NULL DEFAULT false,
+    "version" INTEGER NOT NULL DEFAULT 0,
     "wantedCommit" TEXT,
     "searchedBuild" INTEGER NOT NULL DEFAULT 0,
 
@@ -551,13 +553,16 @@ CREATE UNIQUE INDEX "Branch_repositoryId_name_key" ON "Branch"("repositoryId", "
 CREATE INDEX "Commit_sha_idx" ON "Commit"("sha");
 
 -- CreateIndex
-CREATE INDEX "Commit_authorEmail_time_idx" ON "Commit"("authorEmail", "time");
+CREATE INDEX "Commit_authorEmail_idx" ON "Commit" USING GIN ("authorEmail" gin_trgm_ops);
 
 -- CreateIndex
-CREATE INDEX "Commit_authorName_time_idx" ON "Commit"("authorName", "time");
+CREATE INDEX "Commit_authorName_idx" ON "Commit" USING GIN ("authorName" gin_trgm_ops);
 
 -- CreateIndex
 CREATE INDEX "Commit_time_idx" ON "Commit"("time");
+
+-- CreateIndex
+CREATE INDEX "Commit_subject_idx" ON "Commit" USING GIN ("subject" gin_trgm_ops);
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Commit_repositoryId_sha_key" ON "Commit"("repositoryId", "sha");

@@ -41,6 +41,15 @@ CREATE TYPE "LinkKind" AS ENUM ('reverts', 'relands', 'follows');
 CREATE TYPE "TriageCause" AS ENUM ('build', 'commits', 'incident', 'rebuild');
 
 -- CreateEnum
+CREATE TYPE "Pending" AS ENUM ('added', 'removed');
+
+-- CreateEnum
+CREATE TYPE "IncidentTab" AS ENUM ('open', 'flaky', 'infrastructure', 'ended');
+
+-- CreateEnum
+CREATE TYPE "IncidentEventKind" AS ENUM ('opened', 'ended');
+
+-- CreateEnum
 CREATE TYPE "SearchKind" AS ENUM ('test', 'cause');
 
 -- CreateTable
@@ -413,26 +422,175 @@ CREATE TABLE "TriageTask" (
     "cause" "TriageCause" NOT NULL,
     "buildId" INTEGER,
     "incidentId" INTEGER,
+    "position" INTEGER,
     "quiet" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "TriageTask_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
-CREATE TABLE "Incident" (
-    "id" SERIAL NOT NULL,
+CREATE TABLE "TriageState" (
     "branchId" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "busy" BOOLEAN NOT NULL DEFAULT false,
+    "rebuilding" BOOLEAN NOT NULL DEFAULT false,
 
-    CONSTRAINT "Incident_pkey" PRIMARY KEY ("id")
+    CONSTRAINT "TriageState_pkey" PRIMARY KEY ("branchId")
+);
+
+-- CreateTable
+CREATE TABLE "FailureKey" (
+    "id" SERIAL NOT NULL,
+    "hash" UUID NOT NULL,
+    "signature" TEXT NOT NULL,
+    "test" TEXT,
+    "kind" TEXT NOT NULL,
+    "message" TEXT NOT NULL,
+
+    CONSTRAINT "FailureKey_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Outcome" (
+    "buildId" INTEGER NOT NULL,
+    "builderId" INTEGER NOT NULL,
+    "branchId" INTEGER NOT NULL,
+    "position" INTEGER,
+    "time" DOUBLE PRECISION NOT NULL,
+    "number" INTEGER NOT NULL,
+    "worker" TEXT,
+    "clean" BOOLEAN NOT NULL,
+    "green" BOOLEAN NOT NULL,
+    "steps" JSONB NOT NULL,
+
+    CONSTRAINT "Outcome_pkey" PRIMARY KEY ("buildId")
 );
 
 -- CreateTable
 CREATE TABLE "Breakage" (
     "id" SERIAL NOT NULL,
     "builderId" INTEGER NOT NULL,
-    "incidentId" INTEGER,
+    "branchId" INTEGER NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "placed" BOOLEAN NOT NULL,
+    "since" DOUBLE PRECISION NOT NULL,
+    "until" DOUBLE PRECISION NOT NULL,
+    "keyIds" INTEGER[],
+    "failedBuildIds" INTEGER[],
+    "firstSeenAt" TIMESTAMPTZ(3) NOT NULL,
+    "lastSeenAt" TIMESTAMPTZ(3) NOT NULL,
+    "run" JSONB NOT NULL,
+    "pending" "Pending",
+    "quiet" BOOLEAN NOT NULL,
 
     CONSTRAINT "Breakage_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Incident" (
+    "id" SERIAL NOT NULL,
+    "branchId" INTEGER NOT NULL,
+    "mergedIntoId" INTEGER,
+    "absorbed" BOOLEAN NOT NULL DEFAULT false,
+    "frozen" BOOLEAN NOT NULL DEFAULT false,
+    "dirty" BOOLEAN NOT NULL DEFAULT false,
+    "loud" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "changedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "symptoms" JSONB NOT NULL DEFAULT '[]',
+    "hullFrom" INTEGER,
+    "hullTo" INTEGER,
+    "tab" "IncidentTab",
+    "sortKey" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "class" TEXT NOT NULL DEFAULT 'regression',
+    "state" TEXT NOT NULL DEFAULT 'failing',
+    "status" TEXT NOT NULL DEFAULT '',
+    "nextStep" TEXT NOT NULL DEFAULT 'wait',
+    "kind" TEXT NOT NULL DEFAULT 'test-failure',
+    "message" TEXT NOT NULL DEFAULT '',
+    "test" TEXT,
+    "blameFrame" TEXT,
+    "testCount" INTEGER NOT NULL DEFAULT 0,
+    "builderIds" INTEGER[] DEFAULT ARRAY[]::INTEGER[],
+    "failingBuilderCount" INTEGER NOT NULL DEFAULT 0,
+    "passingBuilderIds" INTEGER[] DEFAULT ARRAY[]::INTEGER[],
+    "rangeFrom" INTEGER,
+    "rangeTo" INTEGER,
+    "activeTo" INTEGER,
+    "suspectSha" TEXT,
+    "suspectProbability" DOUBLE PRECISION,
+    "suspectAuthor" TEXT,
+    "chainSha" TEXT,
+    "followUp" BOOLEAN NOT NULL DEFAULT false,
+    "endingKind" TEXT,
+    "endingSha" TEXT,
+    "openedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "lastSeenAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "endedAt" TIMESTAMPTZ(3),
+    "evidenceBuildId" INTEGER,
+    "details" JSONB,
+    "wakeFrom" INTEGER,
+    "wakeBefore" INTEGER,
+    "horizon" INTEGER,
+    "owner" TEXT,
+    "bugUrl" TEXT,
+    "snoozedUntil" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Incident_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "IncidentUnit" (
+    "unit" TEXT NOT NULL,
+    "incidentId" INTEGER NOT NULL,
+
+    CONSTRAINT "IncidentUnit_pkey" PRIMARY KEY ("unit","incidentId")
+);
+
+-- CreateTable
+CREATE TABLE "IncidentKey" (
+    "incidentId" INTEGER NOT NULL,
+    "keyId" INTEGER NOT NULL,
+    "builderCount" INTEGER NOT NULL,
+    "failureCount" INTEGER NOT NULL,
+    "failing" BOOLEAN NOT NULL,
+    "buildId" INTEGER NOT NULL,
+
+    CONSTRAINT "IncidentKey_pkey" PRIMARY KEY ("incidentId","keyId")
+);
+
+-- CreateTable
+CREATE TABLE "IncidentBreakage" (
+    "incidentId" INTEGER NOT NULL,
+    "breakageId" INTEGER NOT NULL,
+
+    CONSTRAINT "IncidentBreakage_pkey" PRIMARY KEY ("incidentId","breakageId")
+);
+
+-- CreateTable
+CREATE TABLE "Decision" (
+    "id" SERIAL NOT NULL,
+    "incidentId" INTEGER NOT NULL,
+    "kind" TEXT NOT NULL,
+    "input" JSONB NOT NULL,
+    "targetId" INTEGER,
+    "actor" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "undoneBy" TEXT,
+    "undoneAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Decision_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "IncidentEvent" (
+    "id" SERIAL NOT NULL,
+    "incidentId" INTEGER NOT NULL,
+    "kind" "IncidentEventKind" NOT NULL,
+    "quiet" BOOLEAN NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "IncidentEvent_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -577,7 +735,85 @@ CREATE UNIQUE INDEX "BranchCommit_commitId_branchId_key" ON "BranchCommit"("comm
 CREATE INDEX "CommitLink_toId_idx" ON "CommitLink"("toId");
 
 -- CreateIndex
-CREATE INDEX "TriageTask_branchId_idx" ON "TriageTask"("branchId");
+CREATE INDEX "TriageTask_branchId_id_idx" ON "TriageTask"("branchId", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "FailureKey_hash_key" ON "FailureKey"("hash");
+
+-- CreateIndex
+CREATE INDEX "FailureKey_signature_idx" ON "FailureKey"("signature");
+
+-- CreateIndex
+CREATE INDEX "FailureKey_test_idx" ON "FailureKey"("test");
+
+-- CreateIndex
+CREATE INDEX "Outcome_builderId_branchId_green_position_idx" ON "Outcome"("builderId", "branchId", "green", "position");
+
+-- CreateIndex
+CREATE INDEX "Outcome_builderId_branchId_green_time_idx" ON "Outcome"("builderId", "branchId", "green", "time");
+
+-- CreateIndex
+CREATE INDEX "Breakage_builderId_branchId_placed_until_idx" ON "Breakage"("builderId", "branchId", "placed", "until");
+
+-- CreateIndex
+CREATE INDEX "Breakage_builderId_lastSeenAt_idx" ON "Breakage"("builderId", "lastSeenAt");
+
+-- CreateIndex
+CREATE INDEX "Breakage_pending_branchId_firstSeenAt_idx" ON "Breakage"("pending", "branchId", "firstSeenAt");
+
+-- CreateIndex
+CREATE INDEX "Incident_tab_sortKey_id_idx" ON "Incident"("tab", "sortKey" DESC, "id" DESC);
+
+-- CreateIndex
+CREATE INDEX "Incident_mergedIntoId_idx" ON "Incident"("mergedIntoId");
+
+-- CreateIndex
+CREATE INDEX "Incident_dirty_branchId_idx" ON "Incident"("dirty", "branchId");
+
+-- CreateIndex
+CREATE INDEX "Incident_branchId_hullTo_idx" ON "Incident"("branchId", "hullTo");
+
+-- CreateIndex
+CREATE INDEX "Incident_branchId_rangeTo_idx" ON "Incident"("branchId", "rangeTo");
+
+-- CreateIndex
+CREATE INDEX "Incident_branchId_activeTo_idx" ON "Incident"("branchId", "activeTo");
+
+-- CreateIndex
+CREATE INDEX "Incident_branchId_wakeFrom_idx" ON "Incident"("branchId", "wakeFrom");
+
+-- CreateIndex
+CREATE INDEX "Incident_branchId_wakeBefore_idx" ON "Incident"("branchId", "wakeBefore");
+
+-- CreateIndex
+CREATE INDEX "Incident_branchId_horizon_idx" ON "Incident"("branchId", "horizon");
+
+-- CreateIndex
+CREATE INDEX "Incident_suspectSha_idx" ON "Incident"("suspectSha");
+
+-- CreateIndex
+CREATE INDEX "Incident_chainSha_idx" ON "Incident"("chainSha");
+
+-- CreateIndex
+CREATE INDEX "Incident_evidenceBuildId_idx" ON "Incident"("evidenceBuildId");
+
+-- CreateIndex
+CREATE INDEX "IncidentUnit_incidentId_idx" ON "IncidentUnit"("incidentId");
+
+-- CreateIndex
+CREATE INDEX "IncidentKey_keyId_idx" ON "IncidentKey"("keyId");
+
+-- CreateIndex
+CREATE INDEX "IncidentBreakage_breakageId_idx" ON "IncidentBreakage"("breakageId");
+
+-- CreateIndex
+CREATE INDEX "Decision_incidentId_idx" ON "Decision"("incidentId");
+
+-- CreateIndex
+CREATE INDEX "Decision_targetId_idx" ON "Decision"("targetId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "IncidentEvent_incidentId_kind_key" ON "IncidentEvent"("incidentId", "kind");
 
 -- CreateIndex
 CREATE INDEX "SearchEntry_kind_id_idx" ON "SearchEntry"("kind", "id");
@@ -667,13 +903,31 @@ ALTER TABLE "CommitLink" ADD CONSTRAINT "CommitLink_toId_fkey" FOREIGN KEY ("toI
 ALTER TABLE "TriageTask" ADD CONSTRAINT "TriageTask_branchId_fkey" FOREIGN KEY ("branchId") REFERENCES "Branch"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Incident" ADD CONSTRAINT "Incident_branchId_fkey" FOREIGN KEY ("branchId") REFERENCES "Branch"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
 ALTER TABLE "Breakage" ADD CONSTRAINT "Breakage_builderId_fkey" FOREIGN KEY ("builderId") REFERENCES "Builder"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Breakage" ADD CONSTRAINT "Breakage_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+ALTER TABLE "Incident" ADD CONSTRAINT "Incident_branchId_fkey" FOREIGN KEY ("branchId") REFERENCES "Branch"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "IncidentUnit" ADD CONSTRAINT "IncidentUnit_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "IncidentKey" ADD CONSTRAINT "IncidentKey_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "IncidentKey" ADD CONSTRAINT "IncidentKey_keyId_fkey" FOREIGN KEY ("keyId") REFERENCES "FailureKey"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "IncidentBreakage" ADD CONSTRAINT "IncidentBreakage_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "IncidentBreakage" ADD CONSTRAINT "IncidentBreakage_breakageId_fkey" FOREIGN KEY ("breakageId") REFERENCES "Breakage"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Decision" ADD CONSTRAINT "Decision_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "IncidentEvent" ADD CONSTRAINT "IncidentEvent_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Notice" ADD CONSTRAINT "Notice_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;

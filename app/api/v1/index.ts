@@ -7,6 +7,7 @@ import { bisectionsRoutes } from "./bisections";
 import { botsRoutes } from "./bots";
 import { buildsRoutes } from "./builds";
 import { commitsRoutes } from "./commits";
+import { demoRoutes } from "./demo";
 import { filingsRoutes } from "./filings";
 import { incidentsRoutes } from "./incidents";
 import { logsRoutes } from "./logs";
@@ -26,6 +27,7 @@ export const allRoutes: Route[] = [
   ...botsRoutes,
   ...buildsRoutes,
   ...commitsRoutes,
+  ...demoRoutes,
   ...filingsRoutes,
   ...incidentsRoutes,
   ...logsRoutes,

@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { parseText } from "@/lib/parse";
+import { commitFactsSchema } from "@/lib/triage/commit";
+import type { SuspectsQuery } from "@/lib/triage/suspects";
+import { evidenceOfLog } from "@/lib/triage/suspects/evidence";
+
+export const caseSchema = z.object({ id: z.string(), evidence: z.string(), candidates: z.array(commitFactsSchema) });
+
+/** These cases always hold the culprit, and have no diffs. */
+export function queryOf({ evidence, candidates }: z.infer<typeof caseSchema>): SuspectsQuery {
+  const { failures } = parseText(evidence, { failed: true });
+  return { evidence: evidenceOfLog(failures, evidence), candidates, noneOfThese: false };
+}

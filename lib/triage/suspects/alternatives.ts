@@ -3,6 +3,8 @@ import type { OtherChange, SuspectsQuery } from "./types";
 
 /** All of these are odds against "some commit of the range did it", before the commits are looked at. */
 const UNSEEN_CAUSE = 0.03;
+/** A failure that was seen once may be a flake. */
+const ONE_OFF = 0.12;
 const MISSING_COMMIT = 0.25;
 const BROKEN_MACHINE = 1e6;
 
@@ -21,12 +23,21 @@ export interface Alternatives {
 
 /** The explanations that are not a commit of the range. */
 export function alternativesTo(query: SuspectsQuery, { phase }: Clues): Alternatives {
-  const { evidence, candidates, otherChanges = [], mayLackCommits, workers = 1, noneOfThese = true } = query;
+  const {
+    evidence,
+    candidates,
+    otherChanges = [],
+    mayLackCommits,
+    workers = 1,
+    failedBuilds = workers,
+    noneOfThese = true,
+  } = query;
   const others = otherChanges.map((change) => ({ change, odds: CHANGE_ODDS[change.kind][phase] }));
   if (candidates.length + others.length === 0) return { others, none: 1 };
   if (!noneOfThese) return { others, none: 0 };
   const { failures = [] } = evidence;
   if (failures.length > 0 && failures.every(({ kind }) => kind === "infra")) return { others, none: BROKEN_MACHINE };
   const witnesses = Math.min(Math.max(workers, 1), 3);
-  return { others, none: UNSEEN_CAUSE / witnesses ** 2 + (mayLackCommits ? MISSING_COMMIT : 0) };
+  const oneOff = failedBuilds > 1 ? 0 : ONE_OFF;
+  return { others, none: UNSEEN_CAUSE / witnesses ** 2 + oneOff + (mayLackCommits ? MISSING_COMMIT : 0) };
 }

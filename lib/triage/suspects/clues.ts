@@ -52,11 +52,10 @@ export interface Clues {
 }
 
 const PATH = /[\w.+/-]+(?:[:(]\d+)?/g;
-const FILE_NAME =
-  /\w\.(?:c|cc|cpp|cxx|h|hpp|inc|def|td|m|mm|cu|cl|hip|ll|mir|mlir|s|S|test|py|cmake|txt|cfg|f90|yaml)$/;
+const FILE_NAME = /\w\.(?:[chmsS]|cc|cpp|cxx|hpp|inc|def|td|mm|cu|cl|hip|ll|mir|mlir|test|py|cmake|txt|cfg|f90|yaml)$/;
 const LIT_NAME = /::\s+(\S+)\s*(?:\(\d+ of \d+\))?$|^\W*[A-Z]+: [\w-]+::(\S+)/;
-const LONE_NAME = /^\W*(?:[A-Z]+: +)?([\w.+/-]+)\W*$/;
-const NOT_A_TEST = /(?:^|\/)(?:lib|include|source|bin|CMakeFiles)\/(?!.*tests?\/)|\.(?:o|obj|a|so|dll|h)$/;
+const LONE_NAME = /^(?:[>*-]+ +)?(?:[A-Z]+: +)?["`]?([\w.+/-]*\w)["`.,]?$/;
+const NOT_A_TEST = /(?:^|\/)(?:lib|include|source|bin|CMakeFiles)\/(?!.*tests?\/)|\.(?:[oah]|obj|so|dll)$/;
 const FIRST_FOLDER = /(?:^|\/)(?:lib|include|source|src|test|unittests|utils|cmake|tools|projects)\//g;
 
 /** Drops the bot's own folders, whose names would pass for clues: `/b/sanitizer-x86_64/llvm/lib/IR/X.cpp`. */

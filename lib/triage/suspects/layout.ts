@@ -75,7 +75,7 @@ const ROLES: [Role, RegExp][] = [
   ["build", /(?:^|\/)(?:CMakeLists\.txt|Makefile[^/]*|configure[^/]*|LLVMBuild\.txt)$|\.(?:cmake|in|mk|modulemap)$/],
   ["docs", /(?:^|\/)(?:docs?|www)\/|\.(?:md|rst|html|txt|TXT|png|svg)$|(?:^|\/)(?:README|LICENSE|CODEOWNERS)[^/]*$/],
   ["header", /\.(?:h|hh|hpp|td|def|inc)$|(?:^|\/)include\//],
-  ["source", /\.(?:c|cc|cpp|cxx|m|mm|s|S|cu|f90|rs|go|swift|y)$/],
+  ["source", /\.(?:[cmsSy]|cc|cpp|cxx|mm|cu|f90|rs|go|swift)$/],
 ];
 
 export function placeOf(path: string): Place {

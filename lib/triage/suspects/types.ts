@@ -71,6 +71,8 @@ export interface SuspectsQuery {
   mayLackCommits?: boolean;
   /** How many workers began to fail in this range: several rarely break on their own at once. The default is 1. */
   workers?: number;
+  /** How many builds have shown the failure. The default is `workers`. */
+  failedBuilds?: number;
   /** False only where the cause is known to be among the candidates and other changes. */
   noneOfThese?: boolean;
 }

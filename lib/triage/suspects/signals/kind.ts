@@ -9,9 +9,9 @@ const USUAL_LINES = 20;
 
 const TIDYING =
   /\b(?:NFCI?|no functional(?:ity)? changes?|typos?|comments?|whitespace|spelling|formatting|indentation|unused|80.col\w*|tidy up|clean ?up|dead)\b/i;
-const REPAIR = /\b(?:unbreak|silence|appease|xfail|fix\w*\b.{0,40}\b(?:build|bots?|buildbots?|warnings?|tests?))\b/i;
+const REPAIR = /\b(?:unbreak|silence|appease|xfail|fix\w*\b.{1,40}\b(?:build|bots?|buildbots?|warnings?|tests?))\b/i;
 const RELAND =
-  /\bre-?(?:land|appl[yi]|commit|submit|instat|enabl)|revert "revert|\bbring\b.{0,40}\bback\b|\b(?:take|try|attempt) #?\d/i;
+  /\bre-?(?:land|appl[yi]|commit|submit|instat|enabl)|revert "revert|\bbring\b.{1,40}\bback\b|\b(?:take|try|attempt) #?\d/i;
 const REVERT = /^(?:\[[^\]]*\] ?)*(?:\w+ly )?(?:revert|back(?:ing)? out)/i;
 
 /** What sort of change it is, whatever failed. */

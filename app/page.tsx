@@ -1,3 +1,5 @@
+import { IncidentsPage } from "@/components/incidents/incidents-page";
+
 export default function Page() {
-  return <h1>botsheriff</h1>;
+  return <IncidentsPage />;
 }

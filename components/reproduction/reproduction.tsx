@@ -24,9 +24,8 @@ function Steps({ commands, failingCommand }: Reproduction) {
   return (
     <ol className="flex flex-col gap-2">
       {steps.map(({ title, text }, index) => (
-        <li key={index} className="flex flex-col gap-0.5">
-          <span className="caption">{title}</span>
-          <CodeBlock label={`“${title}”`} text={text} maxHeight="max-h-32" />
+        <li key={index}>
+          <CodeBlock caption={title} label={`“${title}”`} text={text} maxHeight="max-h-32" />
         </li>
       ))}
     </ol>

@@ -6,6 +6,7 @@ import { AccountMenu } from "@/components/account/account-menu";
 import { Link } from "@/components/ui/link";
 import { tabClass } from "@/components/ui/tab-class";
 import { Commands } from "./commands";
+import { DemoLabel } from "./notices";
 import { pageAt, PAGES } from "./pages";
 import type { Theme } from "./theme";
 import { ThemeToggle } from "./theme-toggle";
@@ -19,6 +20,7 @@ export function Header({ theme }: { theme: Theme }) {
           <Image src="/icon.svg" alt="" width={20} height={20} loading="eager" />
           botsheriff
         </Link>
+        <DemoLabel />
         <nav aria-label="Pages" className="flex overflow-x-auto max-lg:order-last max-lg:w-full lg:h-11">
           {PAGES.map((page) => (
             <Link

@@ -32,12 +32,17 @@ export interface ButtonProps extends ComponentProps<"button">, Look {
   busy?: boolean;
 }
 
-export function Button({ variant, size, icon, busy, disabled, className, children, ...props }: ButtonProps) {
+export function Button({ variant, size, icon, busy, disabled, className, onClick, children, ...props }: ButtonProps) {
   const Icon = busy ? LoaderCircle : icon;
   return (
     <button
       type="button"
-      disabled={disabled || busy}
+      disabled={disabled}
+      aria-disabled={busy || undefined}
+      // A quick server answers between the clicks of a double click, and the second would act on what came next.
+      onClick={
+        busy === undefined ? onClick : (event) => (busy || event.detail > 1 ? event.preventDefault() : onClick?.(event))
+      }
       className={clsx(buttonClass({ variant, size }), className)}
       {...props}
     >

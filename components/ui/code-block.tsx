@@ -6,6 +6,8 @@ interface CodeBlockProps {
   /** What it is, in lower case: "the command". Names the block and its copy button. */
   label: string;
   text: string;
+  /** Shown above it. */
+  caption?: string;
   /** Keeps columns aligned and scrolls sideways, as a patch or a caret line needs. */
   nowrap?: boolean;
   /** A height class, past which it scrolls. */
@@ -15,8 +17,8 @@ interface CodeBlockProps {
 }
 
 /** A command, script or excerpt, with its copy button. */
-export function CodeBlock({ label, text, nowrap, maxHeight = "max-h-80", children }: CodeBlockProps) {
-  return (
+export function CodeBlock({ label, text, caption, nowrap, maxHeight = "max-h-80", children }: CodeBlockProps) {
+  const block = (
     <div className="flex min-w-0 items-start rounded-md border bg-sunken">
       <pre
         role="group"
@@ -29,6 +31,13 @@ export function CodeBlock({ label, text, nowrap, maxHeight = "max-h-80", childre
       <span className="flex p-0.75">
         <CopyButton text={text} label={`Copy ${label}`} />
       </span>
+    </div>
+  );
+  if (!caption) return block;
+  return (
+    <div className="flex min-w-0 flex-col gap-0.5">
+      <span className="caption">{caption}</span>
+      {block}
     </div>
   );
 }

@@ -1,0 +1,9 @@
+import { getAccount } from "@/lib/api/account";
+import { useApi } from "@/lib/api/hooks";
+import { Button, type ButtonProps } from "./button";
+
+/** A button for what only a triager may do. A reader finds it disabled, with the reason. */
+export function ActionButton({ disabled, title, ...props }: ButtonProps) {
+  const isReader = useApi(getAccount, {}, { live: false }).data?.role === "reader";
+  return <Button disabled={disabled || isReader} title={isReader ? "Needs the triager role" : title} {...props} />;
+}

@@ -1,0 +1,41 @@
+import { open, readFile } from "node:fs/promises";
+import { messageOf, UserError } from "@/lib/errors";
+import type { ProjectPattern } from "@/lib/parse/patterns-schema";
+import type { Bytes } from "@/lib/sources/saved-text";
+
+export const STANDARD_INPUT = "-";
+export const CONFIG_FILE = "botsheriff.json";
+
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
+function unreadable(file: string, error: unknown): UserError {
+  const code = error instanceof Error && "code" in error ? String(error.code) : "";
+  return new UserError("not-found", `Cannot read ${file}: ${REASONS[code] ?? messageOf(error)}.`);
+}
+
+export async function* bytesOf(file: string): Bytes {
+  try {
+    yield* file === STANDARD_INPUT ? process.stdin : (await open(file)).createReadStream({ highWaterMark: 256 * 1024 });
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}
+
+export async function readPatterns(file: string): Promise<ProjectPattern[]> {
+  const { projectConfigSchema } = await import("@/lib/parse/patterns-schema");
+  const bytes = await readFile(file).catch((error: unknown) => Promise.reject(unreadable(file, error)));
+  let config: unknown;
+  try {
+    config = JSON.parse(new TextDecoder().decode(bytes));
+  } catch (error) {
+    throw new UserError("invalid", `${file} is not JSON: ${messageOf(error)}.`);
+  }
+  const { data, error } = projectConfigSchema.safeParse(config);
+  if (data) return data.patterns;
+  const problems = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
+  throw new UserError("invalid", `${file}: ${problems.join("; ")}`);
+}

@@ -1,0 +1,130 @@
+import { isSanitizer } from "./causes";
+import type { Failure } from "./failure";
+import { isShard, stableTestName, testPath } from "./test-names";
+
+export interface Entry {
+  failure: Failure;
+}
+
+/** It says that something failed, and next to nothing about why. */
+function isVague({ recognised, kind, stacks, mismatch }: Failure): boolean {
+  return !recognised || (kind === "crash" && !stacks.length) || (kind === "filecheck" && !mismatch);
+}
+
+function detailOf(failure: Failure): number {
+  return (isVague(failure) ? 0 : 4) + (failure.stacks.length ? 2 : 0) + (failure.command ? 1 : 0);
+}
+
+/** A shard whose failing case is not known. */
+const isBareShard = ({ test, stableTest }: Failure): boolean =>
+  test !== null && isShard(test) && stableTest === stableTestName(test);
+
+function keyOf(failure: Failure): string {
+  const { test, stableTest, kind, file, line, signature } = failure;
+  if (test) return `test ${isBareShard(failure) ? test : stableTest}`;
+  // A second copy of an assertion may come with a debugger's stack, and so with another signature.
+  return kind === "assertion" && file
+    ? `${kind} ${file} ${line}`
+    : `${signature} ${kind === "compile-error" || kind === "ubsan" ? line : ""}`;
+}
+
+function isRepeat(known: Failure, next: Failure): boolean {
+  if (known.test) return known.kind === next.kind || isVague(known) || isVague(next);
+  if (known.target && next.target && known.target !== next.target && known.kind !== "infra") return false;
+  return known.signature === next.signature || !known.stacks.length || !next.stacks.length;
+}
+
+const MAX_COMPARISONS = 200;
+
+/** Keeps each failure once, in the order of first mention and in its most detailed copy. */
+export class DistinctFailures<T extends Entry> {
+  readonly entries: T[] = [];
+  private readonly byKey = new Map<string, number[]>();
+  private readonly tests = new Set<string>();
+  private readonly unnamed: number[] = [];
+
+  add(entry: T): void {
+    const { failure } = entry;
+    if (!failure.command && !failure.excerpt.length && this.absorbMention(failure)) return;
+    const key = keyOf(failure);
+    const peers = this.byKey.get(key) ?? [];
+    const twin = peers.slice(0, MAX_COMPARISONS).find((index) => isRepeat(this.failureAt(index) ?? failure, failure));
+    if (failure.test) this.tests.add(failure.test);
+    if (twin !== undefined) {
+      if (detailOf(failure) > detailOf(this.failureAt(twin) ?? failure)) this.entries[twin] = entry;
+      return;
+    }
+    const index = this.entries.push(entry) - 1;
+    peers.push(index);
+    this.byKey.set(key, peers);
+    if ((!failure.test || isBareShard(failure)) && this.unnamed.length < MAX_COMPARISONS) this.unnamed.push(index);
+  }
+
+  private failureAt(index: number): Failure | undefined {
+    return this.entries[index]?.failure;
+  }
+
+  /** A bare mention of a test may repeat its name, or give one to a failure whose heading was cut off. */
+  private absorbMention({ test, stableTest, kind }: Failure): boolean {
+    if (!test || !stableTest || kind !== "test-failure") return false;
+    if (this.tests.has(test) || this.byKey.has(`test ${stableTest}`)) return true;
+    const path = `/${testPath(stableTest)}`;
+    const position = this.unnamed.findIndex((index) => {
+      const known = this.failureAt(index);
+      if (known?.test) return !known.recognised && stableTest.startsWith(`${known.stableTest}/`);
+      return [known?.file, known?.command, known?.programArguments].some((text) =>
+        text?.replace(/\\+/g, "/").includes(path),
+      );
+    });
+    const [index = -1] = position < 0 ? [] : this.unnamed.splice(position, 1);
+    const known = this.entries[index];
+    if (!known) return false;
+    this.entries[index] = { ...known, failure: { ...known.failure, test: known.failure.test ?? test, stableTest } };
+    this.byKey.set(`test ${stableTest}`, [index]);
+    return true;
+  }
+}
+
+/** The test keeps its name, its command and its place in its log. */
+function explainedBy(
+  report: Failure,
+  { test, stableTest, command, runLine, target, programArguments, runningPass, log }: Failure,
+): Failure {
+  return { ...report, test, stableTest, command, runLine, target, programArguments, runningPass, log };
+}
+
+/** Sanitizer bots send reports to files and print them in a later step. Gives each to the tests that it ended. */
+export function withSeparateReports<T extends Entry>(entries: T[]): T[] {
+  const reports = entries.map(({ failure }) => failure).filter(({ test, kind }) => !test && isSanitizer(kind));
+  const bySignature = new Map(reports.map((report) => [report.signature, report]));
+  const byFrame = new Map(reports.map((report) => [report.blameFrame, report]));
+  const only = bySignature.size === 1 ? reports[0] : undefined;
+  const placed = new Set<string>();
+  const explained = entries.map((entry) => {
+    const { failure } = entry;
+    if (!failure.test) return entry;
+    if (bySignature.has(failure.signature)) placed.add(failure.signature);
+    const diedSilently =
+      isVague(failure) && failure.command !== null && !failure.excerpt.some((line) => !line.startsWith("FileCheck "));
+    const report =
+      failure.kind === "crash" && failure.blameFrame
+        ? byFrame.get(failure.blameFrame)
+        : diedSilently
+          ? only
+          : undefined;
+    if (!report) return entry;
+    placed.add(report.signature);
+    return { ...entry, failure: explainedBy(report, failure) };
+  });
+  return explained.filter(({ failure }) => failure.test || !placed.has(failure.signature));
+}
+
+/** Takes the failures of one build's logs, in the order of its steps, and keeps each cause once. */
+export function mergeFailures<T extends Entry>(entries: T[]): T[] {
+  const distinct = new DistinctFailures<T>();
+  for (const entry of entries) distinct.add(entry);
+  const merged = withSeparateReports(distinct.entries);
+  // A log that says only that its step failed adds nothing to one that says why.
+  const isEmpty = ({ failure }: T): boolean => !failure.recognised && !failure.test && failure.kind === "test-failure";
+  return merged.every(isEmpty) ? merged : merged.filter((entry) => !isEmpty(entry));
+}

@@ -1,0 +1,121 @@
+import type { FailureKind, Stack } from "../failure";
+import { fileName, readLocation } from "../paths";
+import { textAt, type Line } from "../scan/line";
+import { looksLikeFrame } from "../stack/frames";
+import { portableName } from "../stack/names";
+import { firstOfComponent, readFrames } from "../stack/stack";
+import { RANK, steady, type Rule } from "./format";
+
+const KINDS: Record<string, FailureKind> = {
+  Address: "asan",
+  HWAddress: "hwasan",
+  Leak: "lsan",
+  Memory: "msan",
+  Thread: "tsan",
+  UndefinedBehavior: "ubsan",
+};
+
+const HEADLINE =
+  /(?:^|==|\s)(?:ERROR|WARNING): ?((Address|HWAddress|Leak|Memory|Thread|UndefinedBehavior)Sanitizer:? (.*))/;
+const RUNTIME_ERROR = /(?<=[\d)>]): runtime error: (.*)/;
+const NEXT_REPORT = /^(?:PLEASE submit|Stack dump|FileCheck error|==> )|: error: /;
+const MAX_STACKS = 8;
+const MAX_LINES_BETWEEN_STACKS = 14;
+
+/** Each stack is titled by the line before it. */
+function readStacks(lines: Line[], at: number): { stacks: Stack[]; end: number } {
+  const stacks: Stack[] = [];
+  let end = at + 1;
+  for (let index = end; index < lines.length && index - end <= MAX_LINES_BETWEEN_STACKS; index++) {
+    const text = textAt(lines, index);
+    if (text.startsWith("SUMMARY: ")) return { stacks, end: index + 1 };
+    if (looksLikeFrame(text)) {
+      const title = index === at + 1 ? "" : textAt(lines, index - 1).replace(/^==\d+==|:$/g, "");
+      const stack = readFrames(lines, index, true);
+      if (stacks.length < MAX_STACKS) stacks.push({ title: title.slice(0, 200) || "Stack", frames: stack.frames });
+      end = Math.max(stack.end, index + 1);
+      index = end - 1;
+    } else if (HEADLINE.test(text) || RUNTIME_ERROR.test(text) || NEXT_REPORT.test(text)) break;
+  }
+  return { stacks, end };
+}
+
+/** `heap-use-after-free`, `data race`, `attempting double-free`: the words before the particulars. */
+const faultIn = (description: string): string => steady(description.split(/ (?:on|at|in|of) |:| \(/)[0] ?? "");
+
+const componentOf = (stack: Stack): string => portableName(firstOfComponent(stack)?.function ?? "");
+
+export const sanitizerRules: Rule[] = [
+  {
+    markers: ["Sanitizer"],
+    pattern: HEADLINE,
+    read([, headline = "", tool = "", description = ""], { lines, at, text }) {
+      const kind = KINDS[tool];
+      // Only two of them call a fault a warning.
+      const isWarning =
+        text.includes("WARNING") &&
+        ((kind !== "msan" && kind !== "tsan") || /^(?:failed|memory layout|unexpected)/.test(description));
+      if (!kind || isWarning) return null;
+      const { stacks, end } = readStacks(lines, at);
+      const fault = faultIn(description);
+      // Either access of a race may be reported first.
+      const racers = fault === "data race" ? stacks.slice(0, 2).map(componentOf).filter(Boolean).sort() : [];
+      return {
+        kind,
+        rank: RANK.report,
+        message: headline.replace(/ at pc .*| \(p(?:c |id=).*/, ""),
+        stacks,
+        end,
+        identity: [fault, ...racers],
+        within: racers.length ? undefined : "caller",
+        follows: /^(?:ABRT|ILL|TRAP)/.test(fault),
+      };
+    },
+  },
+  {
+    markers: ["runtime error"],
+    pattern: RUNTIME_ERROR,
+    read({ index, 1: description = "" }, { lines, at, text }) {
+      const location = readLocation(text.slice(0, index));
+      const { stacks, end } = readStacks(lines, at);
+      // Types are spelled by platform.
+      const fault = steady(description.replace(/ \(aka '[^']*'\)/g, "").replace(/'[^']*'|-?\b\d[\w.+]*/g, "_"));
+      return {
+        kind: "ubsan",
+        rank: RANK.report,
+        message: `runtime error: ${description}`,
+        ...location,
+        stacks,
+        end,
+        identity: [fileName(location?.file ?? ""), fault],
+        within: stacks.length ? "caller" : undefined,
+      };
+    },
+  },
+  {
+    // All that is left of a report whose start was cut off.
+    markers: ["Sanitizer"],
+    pattern: /^SUMMARY: (\w+)Sanitizer: (.*)/,
+    read([, tool = "", description = ""], { text }) {
+      const isLeak = description.includes(" leaked in ");
+      const kind = isLeak ? "lsan" : KINDS[tool];
+      const [, fault = description, place = "", name] = /^(data race|\S+) (\S+)(?: in (.*))?/.exec(description) ?? [];
+      if (!kind) return null;
+      const { frames } = readFrames(
+        [{ number: 0, indent: 0, boxed: false, text: `#0 0x0 in ${name} ${place}` }],
+        0,
+        true,
+      );
+      return {
+        kind,
+        rank: RANK.crashDump,
+        message: text.slice("SUMMARY: ".length),
+        ...readLocation(place),
+        stacks: name ? [{ title: "Summary", frames }] : [],
+        identity: [isLeak ? "detected memory leaks" : fault],
+        within: "caller",
+        follows: true,
+      };
+    },
+  },
+];

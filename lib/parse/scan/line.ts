@@ -1,0 +1,68 @@
+import { stripVTControlCharacters } from "node:util";
+
+/** A line as its tool printed it, without what terminals, CI systems, mail and lit put around it. */
+export interface Line {
+  /** Counts from 1, splitting on "\n" alone. */
+  number: number;
+  /** Trimmed. */
+  text: string;
+  indent: number;
+  /** It stood in the box that lit's internal shell draws around a command's output. */
+  boxed: boolean;
+}
+
+const TIME = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d| UTC)?`;
+/** `gh run view --log` puts the job and the step before the time; `docker build` has a step and seconds. */
+const TIMESTAMP = new RegExp(
+  String.raw`^(?:(?:[^\t]{1,200}\t[^\t]{1,200}\t)?\uFEFF?(?:\[${TIME}\]|${TIME}(?= |$))|#\d+ \d+\.\d+(?= |$)) ?`,
+);
+const QUOTE = /^ {0,3}>(?: {0,2}>)* ?/;
+/** lld's notes and the end of FileCheck's input dump only look like quoting. */
+const OWN_ARROWS = /^(?:>>>>>>$|>>> (?:referenced |defined |did you mean| {8}))/;
+const WORKFLOW_COMMAND = /^##\[(?:error|warning|group)\]/;
+const BOX = /^\s*# \|(?: |$)/;
+/* eslint-disable no-control-regex -- control characters are what these remove */
+/** Buildkite's times and Jenkins's console notes are escape sequences with a payload. */
+const HIDDEN_TEXT = /\x1b_bk;t=\d+\x07|\x1b\[8mha:[\w+/=]*/g;
+const CONTROL = /[\0-\x08\v\f\x0e-\x1f\x7f\uFEFF]/g;
+const NOT_PLAIN = /[\0-\x08\v\f\x0e-\x1f\x7f\xa0\uFEFF]/;
+/* eslint-enable no-control-regex */
+
+function withoutEscapes(raw: string): string {
+  if (!NOT_PLAIN.test(raw)) return raw;
+  return stripVTControlCharacters(raw.replace(HIDDEN_TEXT, "")).replace(CONTROL, "").replaceAll("\xa0", " ");
+}
+
+function withoutQuote(text: string): string {
+  const quote = QUOTE.exec(text)?.[0];
+  if (!quote) return text;
+  const kept = [quote.lastIndexOf(">>>>>>"), quote.lastIndexOf(">>> ")].find(
+    (start) => start >= 0 && OWN_ARROWS.test(text.slice(start)),
+  );
+  return text.slice(kept ?? quote.length);
+}
+
+export function cleanLine(raw: string, number: number): Line {
+  const undated = withoutQuote(withoutEscapes(raw).trimEnd()).replace(TIMESTAMP, "");
+  const printed = withoutQuote(undated).replace(WORKFLOW_COMMAND, "");
+  const box = BOX.exec(printed)?.[0] ?? "";
+  return toLine(printed.slice(box.length), number, box !== "");
+}
+
+export function toLine(printed: string, number: number, boxed: boolean): Line {
+  const text = printed.trimStart();
+  return { number, text, indent: printed.length - text.length, boxed };
+}
+
+export const textAt = (lines: Line[], index: number): string => lines[index]?.text ?? "";
+
+/** The index of the first line from `from` on that fails the test, looking at no more than `limit`. */
+export function endOfRun(lines: Line[], from: number, belongs: (line: Line) => boolean, limit = Infinity): number {
+  let index = from;
+  for (let line = lines[index]; line && index - from < limit && belongs(line); line = lines[index]) index++;
+  return index;
+}
+
+export function joinLines(lines: Line[]): string {
+  return lines.flatMap(({ text }) => text || []).join(" ");
+}

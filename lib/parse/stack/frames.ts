@@ -1,0 +1,107 @@
+import { fileName, lineNumber, readLocation, repositoryPath, type Location } from "../paths";
+import { readableName } from "./names";
+import type { UnjudgedFrame } from "./roles";
+
+interface Parts {
+  name?: string;
+  location?: Location | null;
+  module?: string;
+}
+
+/** Cuts `text` at the last `separator`. */
+function splitAtLast(text: string, separator: string): [string, string | undefined] {
+  const at = text.lastIndexOf(separator);
+  return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + separator.length)];
+}
+
+/** Where the path that ends a frame begins. It may hold blanks, and so may the name before it. */
+function startOfPath(text: string): number {
+  const drive = text.lastIndexOf(":\\") - 1;
+  if (drive >= 0 && (drive === 0 || text[drive - 1] === " ")) return drive;
+  const root = text.lastIndexOf(" /") + 1;
+  return root && !/[)>]/.test(text.slice(root)) ? root : text.lastIndexOf(" ") + 1;
+}
+
+function withoutModule(text: string): [string, string | undefined] {
+  if (!text.endsWith(")")) return [text, undefined];
+  if (text.endsWith("(<unknown module>)")) return [splitAtLast(text, "(")[0], undefined];
+  const [before, offset = ""] = splitAtLast(text, "+0x");
+  if (!/^[\da-f]+\)$/i.test(offset)) return [text, undefined];
+  const drive = before.search(/\(\w:[\\/]/);
+  const start = drive < 0 ? before.lastIndexOf("(") : drive;
+  return [before.slice(0, Math.max(start, 0)), before.slice(start + 1).replace(/:\w+$/, "")];
+}
+
+/** LLVM's handler and the sanitizers: a name, then a source location, a module or both. */
+function symbolizerParts(text: string): Parts {
+  const [described, module] = withoutModule(splitAtLast(text, " (BuildId: ")[0]);
+  const rest = described.trimEnd();
+  const start = startOfPath(rest);
+  const path = rest.slice(start);
+  const name = rest.slice(0, start);
+  if (path.startsWith("<null>") || path.startsWith("??:")) return { name, module };
+  const location = readLocation(path);
+  if (location) return { name, location, module };
+  const isFile = start > 0 && !/[)>]$/.test(path) && /[\\/]|\.(?:c|cc|cpp|h|o)$/.test(path);
+  return isFile ? { name, module, location: { file: repositoryPath(path), line: null } } : { name: rest, module };
+}
+
+/** gdb and lldb: a name with the values of its arguments, then `at file:line` or `from module`. */
+function debuggerParts(text: string): Parts {
+  const [name, at] = splitAtLast(text.replace(/(?: \[(?:opt|inlined|artificial)\]){1,3}$/, ""), " at ");
+  const location = readLocation(at ?? "");
+  if (location) return { name: withoutValues(name), location };
+  const [call, module] = splitAtLast(text, ") from ");
+  return { name: withoutValues(call), module };
+}
+
+/** Values may hold any bracket, so they are cut off and not balanced. */
+const withoutValues = (call: string): string => call.replace(/\(\w+=.*/, "");
+
+function lldbParts(text: string): Parts {
+  const [module, call = ""] = text.split(/`(.*)/);
+  return { ...debuggerParts(call.split(" [inlined] ").at(-1) ?? ""), module };
+}
+
+function windowsParts(text: string): Parts {
+  const [, file, line] = /, (\w:[^,]+), line (\d+)/.exec(text) ?? [];
+  return {
+    name: /(?:^|, )([^,]{1,500})\(\) \+ 0x/.exec(text)?.[1],
+    module: /^([^,]+\.(?:exe|dll))\(0x/i.exec(text)?.[1],
+    location: file ? { file: repositoryPath(file), line: lineNumber(line) } : null,
+  };
+}
+
+type Groups = Partial<Record<"index" | "module" | "rest", string>>;
+
+const LAYOUTS: [RegExp, (rest: string) => Parts][] = [
+  [/^#(?<index>\d+) {1,3}(?:0x[\da-f]+ in )?(?<rest>(?!0x)\S.*? \((?:\)|\w+(?:@entry)?=).*)/, debuggerParts],
+  [/^#(?<index>\d+) +0x[\da-fA-F]+(?: +in(?= ))?(?<rest> .*|$)/, symbolizerParts],
+  [/^#(?<index>\d+) (?<rest>\S.*(?:\+0x[\da-f]+\)|:\d+|BuildId: \w+\)))$/, symbolizerParts],
+  [/^(?:\* )?frame #(?<index>\d+): (?:0x[\da-f]+ ?)?(?<rest>.*)/, lldbParts],
+  [/^(?<index>\d+) +(?<module>\S+) +0x[\da-f]{8,16}(?<rest> .*|$)/, (name) => ({ name })],
+  [/^(?<module>[^\s(]+?)(?:\((?<rest>[^\s+)]*)\+0x[\da-f]+\))? ?\[0x[\da-f]+\]$/, (name) => ({ name })],
+  [/^0x[\dA-F]{8,16}(?: \(0x[\dA-Fx ]+\))?, (?<rest>.*)/, windowsParts],
+];
+
+export const looksLikeFrame = (text: string): boolean => LAYOUTS.some(([layout]) => layout.test(text));
+
+/** `position` numbers the frames of tools that do not. */
+export function readFrame(text: string, position: number): UnjudgedFrame | null {
+  for (const [layout, partsOf] of LAYOUTS) {
+    const groups: Groups | undefined = layout.exec(text)?.groups;
+    if (!groups) continue;
+    const { name = "", location, module = groups.module } = partsOf(groups.rest?.trim() ?? "");
+    const symbol = name.trim().replace(/(?: \+ \d+|\+0x[\da-f]+)$/, "");
+    const isNameless = /^(?:\?\?|<null>|<unknown>|___lldb_unnamed|$)/.test(symbol);
+    return {
+      index: groups.index ? Number(groups.index.slice(0, 9)) : position,
+      function: (!isNameless && readableName(symbol).slice(0, 300)) || null,
+      file: location?.file ?? null,
+      line: location?.line ?? null,
+      module: module ? fileName(module) : null,
+      isAtEntry: name.endsWith(" + 0"),
+    };
+  }
+  return null;
+}

@@ -1,0 +1,65 @@
+const ANONYMOUS = "(anonymous namespace)";
+/** Stands in for it while brackets are removed. */
+const ANONYMOUS_MARK = "\x01";
+const ANONYMOUS_SPELLINGS = /\(anonymous namespace\)|`anonymous[ -]namespace'|\{anonymous\}/g;
+const OPERATOR = /operator ?(?:\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[<>]=?|(?:new|delete)(?: ?\[\])?)/y;
+const BRACKET_OR_OPERATOR = /[<>()[\]{}]|\boperator\b/g;
+const QUALIFIERS = / (?:const|volatile|noexcept|__ptr64|&&?)(?=$| |::)/g;
+/** The pieces into which compilers split or specialise a function. */
+const CLONE_SUFFIX = /\.(?:cold|part|isra|constprop|llvm|lto_priv)\b.*/;
+
+/** The name in an Itanium symbol, as far as it is spelled out. Tools print these when they have no symbolizer. */
+function nameInSymbol(symbol: string): string {
+  const parts: string[] = [];
+  const prefix = /^_?_Z(N?)[KL]?(St)?/.exec(symbol);
+  let rest = symbol.slice(prefix?.[0].length);
+  if (prefix?.[2]) parts.push("std");
+  for (let length = /^\d+/.exec(rest); length; length = prefix?.[1] ? /^\d+/.exec(rest) : null) {
+    const end = length[0].length + Number(length[0]);
+    parts.push(rest.slice(length[0].length, end).replace(/^_GLOBAL__N.*/, ANONYMOUS));
+    rest = rest.slice(end);
+  }
+  if (/^[CD]\d/.test(rest) && parts.length) parts.push(`${rest.startsWith("D") ? "~" : ""}${parts.at(-1)}`);
+  return parts.join("::") || symbol;
+}
+
+function outsideBrackets(text: string): string {
+  let kept = "";
+  let depth = 0;
+  let from = 0;
+  BRACKET_OR_OPERATOR.lastIndex = 0;
+  while (BRACKET_OR_OPERATOR.test(text)) {
+    const after = BRACKET_OR_OPERATOR.lastIndex;
+    const last = text.charAt(after - 1);
+    if (last === "r") {
+      OPERATOR.lastIndex = after - "operator".length;
+      if (OPERATOR.test(text)) BRACKET_OR_OPERATOR.lastIndex = OPERATOR.lastIndex;
+    } else if ("<([{".includes(last)) {
+      if (depth++ === 0) kept += text.slice(from, after - 1);
+    } else if (depth > 0 && text.charAt(after - 2) + last !== "->" && --depth === 0) {
+      from = after;
+    }
+  }
+  return depth ? kept : kept + text.slice(from);
+}
+
+/** The qualified name alone: no return type, template arguments, parameters or qualifiers. */
+export function readableName(printed: string): string {
+  if (/^_?_Z[NL\d]/.test(printed)) return nameInSymbol(printed);
+  if (/^[-+]\[/.test(printed)) return printed;
+  const marked = printed.includes("anonymous") ? printed.replace(ANONYMOUS_SPELLINGS, ANONYMOUS_MARK) : printed;
+  const bare = outsideBrackets(marked).replace(QUALIFIERS, "").replace(CLONE_SUFFIX, "").trim();
+  const operator = bare.search(/\boperator\b/);
+  const name = bare.slice(bare.lastIndexOf(" ", operator < 0 ? Infinity : operator) + 1);
+  return name
+    .replace(/^[*&]+/, "")
+    .replaceAll("::::", "::")
+    .replaceAll(ANONYMOUS_MARK, ANONYMOUS);
+}
+
+/** What every compiler and symbolizer agrees on: the class and the function, with a lambda counted as its parent. */
+export function portableName(name: string): string {
+  const parts = name.split("::").filter((part) => part !== ANONYMOUS && !/^(?:\$_\d|'lambda|__\d|__cxx11$)/.test(part));
+  if (parts.length > 1 && parts.at(-1) === "operator()") parts.pop();
+  return parts.slice(-2).join("::");
+}

@@ -100,11 +100,11 @@ function whyNobody(incident: Incident): string {
 
 /** Suspects that are not commits, such as a new host compiler. */
 function OtherChanges({ changes }: { changes: Incident["otherChanges"] }) {
-  return changes.map(({ text, probability }) => (
-    <li key={text} className="flex items-start gap-3 px-3 py-2">
+  return changes.map(({ description, probability }) => (
+    <li key={description} className="flex items-start gap-3 px-3 py-2">
       <Probability value={probability} />
       <p className="min-w-0 wrap-anywhere">
-        <Badge tone="warn">Not a commit</Badge> <Prose text={text} />
+        <Badge tone="warn">Not a commit</Badge> <Prose text={description} />
       </p>
     </li>
   ));

@@ -1,6 +1,7 @@
 import { shortRevision } from "@/components/ui/format";
 import { paths } from "@/components/ui/paths";
 import { useApi } from "@/lib/api/hooks";
+import { listIncidents } from "@/lib/api/incidents";
 import { search } from "@/lib/api/search";
 import { PAGES } from "./pages";
 
@@ -32,9 +33,20 @@ export function directGroups(q: string): Group[] {
 }
 
 export function useFoundGroups(q: string): { groups: Group[]; searching: boolean } {
-  const found = useApi(search, q ? { q, limit: 5 } : null, { keepPrevious: true });
-  const { tests, commits, bots } = (q && found.data) || {};
+  const found = useApi(search, q ? { q, limit: 5 } : null);
+  const incidents = useApi(listIncidents, { q: q || undefined, tab: q ? "all" : "open", limit: 5 });
+  const { tests, commits, bots } = found.data ?? {};
   const groups: Group[] = [
+    {
+      heading: q ? "Incidents" : "Broken now",
+      code: true,
+      destinations:
+        incidents.data?.items.map(({ id, cause }) => ({
+          href: paths.incident(id),
+          title: cause.message,
+          hint: `#${id}`,
+        })) ?? [],
+    },
     {
       heading: "Bots",
       destinations:
@@ -55,5 +67,5 @@ export function useFoundGroups(q: string): { groups: Group[]; searching: boolean
         })) ?? [],
     },
   ];
-  return { groups, searching: q !== "" && (found.isPending || found.isPlaceholderData) };
+  return { groups, searching: found.isLoading || incidents.isLoading };
 }

@@ -1,0 +1,86 @@
+"use client";
+
+import { parseAsIndex, useQueryState } from "nuqs";
+import { useMemo } from "react";
+import { Evidence } from "@/components/evidence/evidence";
+import { LogViewport } from "@/components/log/log-viewport";
+import { ReproductionView } from "@/components/reproduction/reproduction";
+import { buttonClass } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
+import { paths } from "@/components/ui/paths";
+import { Section } from "@/components/ui/section";
+import { LoadMore, Query } from "@/components/ui/states";
+import { listBuildFailures, type Build, type BuildFailure } from "@/lib/api/builds";
+import { useApi, useApiPages } from "@/lib/api/hooks";
+import { getFailureReproduction } from "@/lib/api/reproduction";
+import { FailureGroups } from "./failure-groups";
+import { IncidentSummaryLine } from "./incident-summary-line";
+
+function Reproduce({ failure }: { failure: BuildFailure }) {
+  return (
+    <Section title="Reproduce">
+      <Query query={useApi(getFailureReproduction, { id: failure.id })} what="the commands">
+        {(reproduction) => <ReproductionView reproduction={reproduction} />}
+      </Query>
+    </Section>
+  );
+}
+
+function LogAtFailure({ build, failure }: { build: Build; failure: BuildFailure }) {
+  const line = failure.log.cause;
+  const target = useMemo(() => ({ line }), [line]);
+  const log = build.steps.flatMap(({ logs }) => logs).find(({ id }) => id === failure.logId);
+  if (!log || log.pruned) return null;
+  const open = (
+    <Link href={paths.log(log.id, line)} plain className={buttonClass({ size: "sm" })}>
+      Open the whole log
+    </Link>
+  );
+  return (
+    <Section title="Log" hint={failure.step} actions={open} flush>
+      <LogViewport
+        key={log.id}
+        logId={log.id}
+        lineCount={log.lineCount}
+        failures={[failure.log]}
+        target={target}
+        className="h-72 rounded-b-lg"
+      />
+    </Section>
+  );
+}
+
+/** A build's failures and, for the chosen one, its evidence, commands and log. */
+export function BuildFailures({ build }: { build: Build }) {
+  const isCut = build.failures.length < build.failureCount;
+  const all = useApiPages(listBuildFailures, { id: build.id, limit: 500 }, { live: false, enabled: isCut });
+  const failures = all.data?.pages.flatMap(({ items }) => items) ?? build.failures;
+  const choice = useQueryState("failure", parseAsIndex.withDefault(0));
+  const chosen = failures[choice[0]] ?? failures[0];
+  if (!chosen) return null;
+  return (
+    <>
+      <FailureGroups
+        title={build.failureCount > 1 ? "Failures" : "Failure"}
+        items={failures}
+        failureOf={(failure) => failure}
+        total={build.failureCount + build.cappedFailures}
+        choice={choice}
+        more={<LoadMore query={all} />}
+      >
+        {(failure) => (
+          <>
+            <Evidence
+              failure={failure}
+              logId={failure.logId}
+              source={{ revision: build.revision, webUrl: build.repositoryUrl }}
+            />
+            {failure.incidentId && <IncidentSummaryLine id={failure.incidentId} />}
+          </>
+        )}
+      </FailureGroups>
+      <LogAtFailure build={build} failure={chosen} />
+      {chosen.kind !== "infra" && <Reproduce key={chosen.id} failure={chosen} />}
+    </>
+  );
+}

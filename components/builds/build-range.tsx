@@ -1,0 +1,52 @@
+"use client";
+
+import { CommitRow } from "@/components/commits/commit-row";
+import { Badge } from "@/components/ui/badge";
+import { plural } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
+import { PagedList } from "@/components/ui/paged-list";
+import { paths } from "@/components/ui/paths";
+import { Section } from "@/components/ui/section";
+import { Empty } from "@/components/ui/states";
+import type { OutputOf } from "@/lib/api/client";
+import { getBuildRange } from "@/lib/api/commits";
+import { useApiPages } from "@/lib/api/hooks";
+import { MayLackCommits } from "@/components/commits/may-lack-commits";
+
+type Range = OutputOf<typeof getBuildRange>;
+
+const WHY_EMPTY: Record<Range["state"], [string, string]> = {
+  bounded: ["No commit since the last green build", "The same code passed before, so no commit is to blame."],
+  open: ["The range is open", "No earlier green build is known, so nobody is blamed."],
+  waiting: ["Looking for this revision in git", "The range appears once the repository has been fetched."],
+  missing: ["The branch does not hold this revision", "It may be a try build, or the branch was rewritten."],
+};
+
+function Bounds({ range: { state, lastGreen, total } }: { range: Range }) {
+  if (state === "open" && total > 0) return "no earlier green build is known; these came since the previous build";
+  if (!lastGreen) return null;
+  return (
+    <>
+      {plural(total, "commit")} since <Link href={paths.build(lastGreen.id)}>green build {lastGreen.number}</Link>
+    </>
+  );
+}
+
+export function BuildRange({ id }: { id: number }) {
+  const query = useApiPages(getBuildRange, { id, limit: 15 });
+  const range = query.data?.pages[0];
+  const [title, advice] = WHY_EMPTY[range?.state ?? "waiting"];
+  const spansBuilds = query.data?.pages.some(({ items }) => items.some((commit) => !commit.sincePreviousBuild));
+  return (
+    <Section title="Range" hint={range && <Bounds range={range} />} flush>
+      {range?.mayLackCommits && <MayLackCommits className="p-2" />}
+      <PagedList query={query} what="the range" empty={<Empty title={title}>{advice}</Empty>}>
+        {(commit) => (
+          <CommitRow key={commit.sha} commit={commit}>
+            {spansBuilds && commit.sincePreviousBuild && <Badge>new in this build</Badge>}
+          </CommitRow>
+        )}
+      </PagedList>
+    </Section>
+  );
+}

@@ -1,0 +1,63 @@
+import { Clamped } from "@/components/ui/clamped";
+import { Disclosure } from "@/components/ui/disclosure";
+import { plural, shortRevision } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
+import { paths } from "@/components/ui/paths";
+import { Section } from "@/components/ui/section";
+import type { CommitSummary } from "@/lib/api/commits";
+import type { ChangedFile } from "@/lib/triage/commit";
+
+const FILES_SHOWN = 12;
+
+function Files({ files }: { files: ChangedFile[] }) {
+  return (
+    <ul className="code">
+      {files.map(({ path, added, removed }) => (
+        <li key={path} className="flex justify-between gap-3">
+          {path}
+          {added !== null && (
+            <span className="whitespace-nowrap text-muted">
+              +{added} −{removed}
+            </span>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function CommitChange({ commit: { body, files } }: { commit: { body: string; files: ChangedFile[] } }) {
+  const rest = files.slice(FILES_SHOWN);
+  if (!body.trim() && files.length === 0) return null;
+  return (
+    <Section title="Change" hint={plural(files.length, "file")}>
+      {body.trim() && (
+        <p className="wrap-anywhere whitespace-pre-wrap">
+          <Clamped text={body.trim()} max={600} />
+        </p>
+      )}
+      <Files files={files.slice(0, FILES_SHOWN)} />
+      {rest.length > 0 && (
+        <Disclosure title={plural(rest.length, "more file")}>
+          <Files files={rest} />
+        </Disclosure>
+      )}
+    </Section>
+  );
+}
+
+export function AlsoMatches({ commits, shown }: { commits: CommitSummary[]; shown: CommitSummary }) {
+  if (commits.length === 0) return null;
+  return (
+    <Section title="Also goes by that name">
+      {commits.map(({ sha, branchId, subject }) => (
+        <p key={`${branchId} ${sha}`} className="wrap-anywhere">
+          <Link href={`${paths.commit(sha)}?branch=${branchId}`} className="code">
+            {shortRevision(sha)}
+          </Link>{" "}
+          {subject} {branchId !== shown.branchId && <span className="text-muted">(on another branch)</span>}
+        </p>
+      ))}
+    </Section>
+  );
+}

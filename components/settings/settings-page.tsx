@@ -1,0 +1,24 @@
+"use client";
+
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/section";
+import { ForcingSection } from "./forcing-section";
+import { GitHubSection } from "./github-section";
+import { RepositoriesSection } from "./repositories-section";
+import { SourcesSection } from "./sources-section";
+import { TokensSection } from "./tokens-section";
+import { useIsAdmin } from "./use-is-admin";
+
+export function SettingsPage() {
+  return (
+    <div className="mx-auto flex w-full max-w-4xl flex-col gap-4">
+      <PageHeader title="Settings" />
+      {useIsAdmin() === false && <Notice>Only an admin can change these settings.</Notice>}
+      <SourcesSection />
+      <RepositoriesSection />
+      <GitHubSection />
+      <ForcingSection />
+      <TokensSection />
+    </div>
+  );
+}

@@ -9,19 +9,19 @@ import { paths } from "@/components/ui/paths";
 import type { Failure } from "@/lib/parse/failure";
 import { KindBadge } from "./kind";
 import { MismatchView } from "./mismatch";
-import { SourceLink, type SourceAt } from "./source-link";
+import { SourceLink } from "./source-link";
 import { Stacks } from "./stacks";
 
 interface EvidenceProps {
   failure: Failure;
   /** The stored log that it was read from. */
   logId?: number | null;
-  source?: SourceAt;
+  revision?: string | null;
   /** False where the page already shows the kind and message. */
   headline?: boolean;
 }
 
-function Whereabouts({ failure, logId, source }: EvidenceProps) {
+function Whereabouts({ failure, logId, revision }: EvidenceProps) {
   const { test, stableTest, file, line, blameFrame, runningPass, log } = failure;
   const logLine = `line ${formatCount(log.cause)}`;
   return (
@@ -36,7 +36,7 @@ function Whereabouts({ failure, logId, source }: EvidenceProps) {
       <Fact label="At">
         {file && (
           <span className="code">
-            <SourceLink file={file} line={line} source={source} />
+            <SourceLink file={file} line={line} revision={revision} />
           </span>
         )}
       </Fact>
@@ -55,7 +55,7 @@ function Whereabouts({ failure, logId, source }: EvidenceProps) {
 
 /** One failure, whole. */
 export function Evidence(props: EvidenceProps) {
-  const { failure, source, headline = true } = props;
+  const { failure, revision, headline = true } = props;
   const { mismatch, command, runLine, programArguments } = failure;
   const stacks = failure.stacks.filter(({ frames }) => frames.length > 0);
   const hasMismatch = mismatch !== null && (mismatch.pattern !== null || mismatch.nearest !== null);
@@ -77,7 +77,7 @@ export function Evidence(props: EvidenceProps) {
       )}
       <Whereabouts {...props} />
       {hasMismatch && <MismatchView mismatch={mismatch} />}
-      {stacks.length > 0 && <Stacks stacks={stacks} source={source} />}
+      {stacks.length > 0 && <Stacks stacks={stacks} revision={revision} />}
       {!showsStructure && excerpt}
       <div className="empty:hidden">
         {showsStructure && excerpt && <Disclosure title="Log excerpt">{excerpt}</Disclosure>}

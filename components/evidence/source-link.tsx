@@ -1,24 +1,17 @@
-import { ExternalLink } from "@/components/ui/link";
+import { Link } from "@/components/ui/link";
+import { paths } from "@/components/ui/paths";
 
-/** The commit that a failure's paths refer to. */
-export interface SourceAt {
-  revision: string | null;
-  /** Where people browse the repository. */
-  webUrl: string | null;
-}
-
-/** Absolute paths are outside the repository, and TableGen's output is not in it. */
-const NOT_IN_REPOSITORY = /^(?:[/\\<]|[a-z]:|\.\.)|\.inc$/i;
+/** Absolute paths are outside the repository. */
+const NOT_IN_REPOSITORY = /^(?:[/\\<]|[a-z]:|\.\.)/i;
 
 interface SourceLinkProps {
   file: string;
   line: number | null;
-  source?: SourceAt;
+  /** The commit that was built, where it is known. */
+  revision?: string | null;
 }
 
-export function SourceLink({ file, line, source }: SourceLinkProps) {
+export function SourceLink({ file, line, revision }: SourceLinkProps) {
   const text = line ? `${file}:${line}` : file;
-  if (!source?.revision || !source.webUrl || NOT_IN_REPOSITORY.test(file)) return <span>{text}</span>;
-  const path = [source.revision, ...file.split("/")].map(encodeURIComponent).join("/");
-  return <ExternalLink href={`${source.webUrl}/blob/${path}${line ? `#L${line}` : ""}`}>{text}</ExternalLink>;
+  return revision && !NOT_IN_REPOSITORY.test(file) ? <Link href={paths.file(revision, file, line)}>{text}</Link> : text;
 }

@@ -7,7 +7,7 @@ import { Clamped } from "@/components/ui/clamped";
 import { plural } from "@/components/ui/format";
 import type { Frame, Stack } from "@/lib/parse/failure";
 import { foldFrames } from "./fold-frames";
-import { SourceLink, type SourceAt } from "./source-link";
+import { SourceLink } from "./source-link";
 
 const FOLD_NAMES = { plumbing: "plumbing frame", generic: "library frame", component: "more frame" };
 
@@ -15,10 +15,10 @@ interface FramesProps {
   frames: Frame[];
   /** The first frame that points at a component. */
   blamed: Frame | undefined;
-  source?: SourceAt;
+  revision?: string | null;
 }
 
-function FrameRows({ frames, blamed, source }: FramesProps) {
+function FrameRows({ frames, blamed, revision }: FramesProps) {
   return frames.map((frame, position) => (
     <li
       key={position}
@@ -33,7 +33,7 @@ function FrameRows({ frames, blamed, source }: FramesProps) {
           <Clamped text={frame.function ?? "(no symbol)"} max={140} />
         </span>
         <span className="text-muted">
-          {frame.file ? <SourceLink file={frame.file} line={frame.line} source={source} /> : frame.module}
+          {frame.file ? <SourceLink file={frame.file} line={frame.line} revision={revision} /> : frame.module}
         </span>
       </span>
     </li>
@@ -63,7 +63,7 @@ function FoldedFrames(props: FramesProps) {
 }
 
 /** All of a report's stacks together: a sanitizer's access, freed by and allocated by. */
-export function Stacks({ stacks, source }: { stacks: Stack[]; source?: SourceAt }) {
+export function Stacks({ stacks, revision }: { stacks: Stack[]; revision?: string | null }) {
   const limit = stacks.length > 1 ? 3 : 5;
   return (
     <div className="divide-y overflow-hidden rounded-md border">
@@ -75,7 +75,7 @@ export function Stacks({ stacks, source }: { stacks: Stack[]; source?: SourceAt 
             <ol aria-label={title || "Stack"}>
               {foldFrames(frames, limit).map((run, position) => {
                 const Rows = run.folded ? FoldedFrames : FrameRows;
-                return <Rows key={position} frames={run.frames} blamed={blamed} source={source} />;
+                return <Rows key={position} frames={run.frames} blamed={blamed} revision={revision} />;
               })}
             </ol>
           </div>

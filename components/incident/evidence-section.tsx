@@ -44,12 +44,7 @@ export function EvidenceSection({ incident }: { incident: Incident }) {
   );
   return (
     <Section id="evidence" title="Evidence" hint={origin}>
-      <Evidence
-        failure={incident.failure}
-        logId={logId}
-        source={{ revision: build.revision, webUrl: incident.webUrl }}
-        headline={false}
-      />
+      <Evidence failure={incident.failure} logId={logId} revision={build.revision} headline={false} />
       {incident.signatures.length > 1 && <OtherCauses incident={incident} />}
     </Section>
   );

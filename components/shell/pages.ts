@@ -2,7 +2,7 @@
 export const PAGES = [
   { href: "/", title: "Incidents", key: "i", owns: ["incidents"] },
   { href: "/bots", title: "Bots", key: "b", owns: ["builds", "logs"] },
-  { href: "/commits", title: "Commits", key: "c", owns: [] },
+  { href: "/commits", title: "Commits", key: "c", owns: ["files"] },
   { href: "/reverts", title: "Reverts", key: "r", owns: [] },
   { href: "/tests", title: "Tests", key: "t", owns: [] },
   { href: "/paste", title: "Paste", key: "p", owns: [] },

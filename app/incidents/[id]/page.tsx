@@ -1,11 +1,10 @@
 import type { Metadata } from "next";
-import { notFound } from "next/navigation";
+import { idInPath, type PageWithId } from "@/app/id-in-path";
 import { IncidentPage } from "@/components/incident/incident-page";
-import { byId } from "@/lib/api/fields";
 
 export const metadata: Metadata = { title: "Incident" };
 
-export default async function Page({ params }: { params: Promise<{ id: string }> }) {
-  const { id } = byId.safeParse(await params).data ?? notFound();
+export default async function Page(props: PageWithId) {
+  const id = await idInPath(props);
   return <IncidentPage key={id} id={id} />;
 }

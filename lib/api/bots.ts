@@ -35,7 +35,7 @@ export const botSchema = z.object({
   behindTip: z.number().nullable(),
   /** This and the rest describe `latest` where it is red. */
   cause: causeSchema.nullable(),
-  /** A failure is known if the red or green build before had it too. */
+  /** A failure is known if it is flaky, or began in an earlier build. Both are 0 until triage has seen the build. */
   failures: z.object({ new: z.number(), known: z.number() }),
   incidentIds: z.array(z.number()),
 });
@@ -52,7 +52,7 @@ const tallyFields = {
   /** Green or red builds. */
   builds: z.number(),
   green: z.number(),
-  /** Red builds whose failures were all flaky. */
+  /** Builds that show a flaky failure. */
   flaky: z.number(),
   /** Of green builds. */
   medianSeconds: z.number().nullable(),

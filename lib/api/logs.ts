@@ -24,7 +24,9 @@ export const logSchema = z.object({
   ),
   failureCount: z.number(),
   /** What the parser left out, if anything. */
-  capped: z.object({ failures: z.number(), longLines: z.number(), outputLines: z.number() }).nullable(),
+  capped: z
+    .object({ failures: z.number(), details: z.number(), longLines: z.number(), outputLines: z.number() })
+    .nullable(),
 });
 
 export type Log = z.infer<typeof logSchema>;

@@ -2,8 +2,9 @@ import { chunk, uniq, uniqBy } from "es-toolkit";
 import { isGreen } from "@/lib/api/builds";
 import type { Failure } from "@/lib/parse/failure";
 import type { BuildDetails, BuilderRecord, BuildRecord, ChangeRecord, StepRecord } from "@/lib/sources/adapter";
+import type { BuildFacts } from "@/lib/sources/build-facts";
 import { guessPlatform } from "@/lib/sources/platform";
-import { ensureBranch } from "./commits";
+import { ensureBranch } from "./repositories";
 import type { Db } from "./connection";
 import { failureToRow } from "./failures";
 import type { BuildState, Source } from "./generated/client";
@@ -106,6 +107,10 @@ export async function storeBuilds(db: Db, source: SourceKey, builds: BuildRecord
           THEN old.position END
       WHERE old.state = 'running' OR (old."externalId" IS NULL AND old.error IS NOT NULL AND excluded."externalId" IS NOT NULL)
       RETURNING id, "builderId", number, "startedAt", state, placement, "branchId", backfilled
+    ), relinked AS (
+      UPDATE "Build" old SET "externalId" = given."externalId", url = given.url FROM given
+      WHERE (old."builderId", old.number, old."startedAt") = (given."builderId", given.number, given."startedAt")
+        AND old."externalId" IS NULL AND given."externalId" IS NOT NULL AND old.error IS NULL AND old.state <> 'running'
     ), tasks AS (
       INSERT INTO "TriageTask" ("branchId", cause, "buildId", quiet)
       SELECT "branchId", 'build', id, backfilled FROM written WHERE state = 'ready' AND placement <> 'waiting'
@@ -130,13 +135,15 @@ export async function storeChanges(db: Db, source: SourceKey, changes: ChangeRec
 }
 
 /** A step ran to its end if it passed, unless `ranToEnd` says so; parsing its log settles it for a failed step. */
-export async function storeSteps(
-  db: Db,
-  steps: (StepRecord & { buildId: number; ranToEnd?: boolean })[],
-): Promise<void> {
+export async function storeSteps(db: Db, steps: (StepRecord & { buildId: number })[]): Promise<void> {
   const rows = steps.map((step) => ({ summary: "", ranToEnd: isGreen(step.result), ...step }));
   await db.$executeRaw`
     INSERT INTO "Step" SELECT * FROM jsonb_populate_recordset(NULL::"Step", ${storableJson(rows)}::jsonb)`;
+}
+
+export async function addFacts(db: Db, buildId: number, facts: BuildFacts = {}): Promise<void> {
+  if (Object.keys(facts).length === 0) return;
+  await db.$executeRaw`UPDATE "Build" SET properties = properties || ${storableJson(facts)}::jsonb WHERE id = ${buildId}`;
 }
 
 /** Hands a `listed` build, whose logs are stored, to the job that parses them. Call it in a transaction. */

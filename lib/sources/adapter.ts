@@ -54,6 +54,8 @@ export interface StepRecord {
   startedAt?: Date | null;
   finishedAt?: Date | null;
   command?: StepCommand;
+  /** False where its result is no proof that it ran to its end. */
+  ranToEnd?: boolean;
   /** For a sub-step: the step whose log holds its lines, and which they are. */
   parent?: number;
   firstLine?: number;
@@ -70,7 +72,7 @@ export interface Listing<Cursor> {
   reset?: boolean;
   /** The external ids of running builds that the source no longer has. */
   vanished?: string[];
-  /** The share of the backfill window that is listed. While it is set, `poll` is called again at once. */
+  /** The share of the backfill window that is listed. Until a listing gives 1, `poll` is called again at once. */
   progress?: number;
 }
 
@@ -84,11 +86,18 @@ export interface KnownBuild {
   result: BuildResult | null;
 }
 
+export interface BuildToRead extends KnownBuild {
+  /** The external id of the green build just before it, where it is worth knowing how that was configured. */
+  lastPassId?: string;
+}
+
 export interface SourceClient {
   /** Its paths are relative to `url`. */
   http: Http;
   /** Ends in a slash. */
   url: string;
+  /** The git repository's URL or path. */
+  repository: string;
   options: SourceOptions;
 }
 
@@ -108,6 +117,7 @@ export interface BuildDetails {
   steps: StepRecord[];
   /** Added to those of the listing. */
   facts?: BuildFacts;
+  lastPassFacts?: BuildFacts;
 }
 
 /** Turns an outside system into builds and logs. It never touches the database. */
@@ -119,7 +129,7 @@ export interface SourceAdapter<Cursor = unknown> {
   /** What is new since `cursor`, which is null at first. `running` holds the builds last seen unfinished. */
   poll: (client: SourceClient, state: { cursor: unknown; running: KnownBuild[] }) => AsyncIterable<Listing<Cursor>>;
   /** The steps of a finished build that was not green, and the logs of those that failed. */
-  read: (client: SourceClient, build: KnownBuild, saveLog: SaveLog) => Promise<BuildDetails>;
+  read: (client: SourceClient, build: BuildToRead, saveLog: SaveLog) => Promise<BuildDetails>;
   /** Yields whenever a poll would find news, for as long as the connection lasts. */
   listen?: (client: SourceClient) => AsyncIterable<void>;
 }

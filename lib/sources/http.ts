@@ -39,7 +39,7 @@ export interface HttpOptions {
 /** When each origin that sent Retry-After may be asked again. */
 const pausedUntil = new Map<string, number>();
 
-function retryAfterIn({ headers }: Response): Date | undefined {
+export function retryAfterIn({ headers }: Response): Date | undefined {
   const value = headers.get("retry-after");
   const wait = /^\d+$/.test(value ?? "") ? Number(value) * 1000 : Date.parse(value ?? "") - Date.now();
   return Number.isNaN(wait) ? undefined : new Date(Date.now() + Math.min(wait, MAX_PAUSE_MS));

@@ -678,7 +678,7 @@ CREATE INDEX "Log_parserVersion_idx" ON "Log"("parserVersion");
 CREATE UNIQUE INDEX "Log_buildId_stepNumber_name_key" ON "Log"("buildId", "stepNumber", "name");
 
 -- CreateIndex
-CREATE INDEX "Failure_buildId_idx" ON "Failure"("buildId");
+CREATE INDEX "Failure_buildId_id_idx" ON "Failure"("buildId", "id");
 
 -- CreateIndex
 CREATE INDEX "Failure_logId_idx" ON "Failure"("logId");

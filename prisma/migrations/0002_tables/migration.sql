@@ -176,6 +176,7 @@ CREATE TABLE "Probe" (
     "actor" TEXT,
     "buildId" INTEGER,
     "requestId" INTEGER,
+    "afterRequestId" INTEGER,
     "undoneAt" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 

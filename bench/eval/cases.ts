@@ -9,5 +9,5 @@ export const caseSchema = z.object({ id: z.string(), evidence: z.string(), candi
 /** These cases always hold the culprit, and have no diffs. */
 export function queryOf({ evidence, candidates }: z.infer<typeof caseSchema>): SuspectsQuery {
   const { failures } = parseText(evidence, { failed: true });
-  return { evidence: evidenceOfLog(failures, evidence), candidates, noneOfThese: false };
+  return { evidence: evidenceOfLog(failures, Buffer.from(evidence)), candidates, noneOfThese: false };
 }

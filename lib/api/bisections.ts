@@ -8,6 +8,9 @@ export const bisectionStateSchema = z.enum(["running", "verified", "inconclusive
 /** `skip`: it did not build, or failed in another way. */
 export const probeOutcomeSchema = z.enum(["fail", "pass", "skip"]);
 
+/** What a commit does to the failing test, which did not run before it. */
+export const testEffectSchema = z.enum(["adds", "enables"]).nullable();
+
 export const probeSchema = z.object({
   id: z.number(),
   sha: z.string(),
@@ -46,6 +49,7 @@ export const bisectionSchema = bisectionSummarySchema.extend({
     z.object({
       sha: z.string(),
       subject: z.string(),
+      test: testEffectSchema,
       prior: z.number(),
       probability: z.number(),
       failed: z.number(),
@@ -139,7 +143,7 @@ export const cancelBisection = endpoint({
   output: bisectionSchema,
 });
 
-/** The credentials are not part of it: they are in BOTSHERIFF_FORCE_USER and BOTSHERIFF_FORCE_PASSWORD. */
+/** The credentials are not part of it: they are in the server's environment. */
 export const forcingSchema = z.object({
   /** The most builds that one bisection may force. */
   budget: integer.min(1).max(200),

@@ -35,9 +35,7 @@ export function profileOf(
   wordsIn: (text: string) => Words,
 ): Profile {
   const diffs = new Map(diff?.files.map((file) => [file.path, file]));
-  const files = commit.files.map(({ path, added, removed }) =>
-    Object.assign(placeOf(path), { added, removed, diff: diffs.get(path) }),
-  );
+  const files = commit.files.map((file) => Object.assign(placeOf(file.path), file, { diff: diffs.get(file.path) }));
   const code = files.filter(({ role }) => role === "source" || role === "header");
   const body = commit.body.slice(0, BODY_FOR_WORDS);
   const paths = files.slice(0, FILES_FOR_WORDS).map(({ topic, stem }) => `${topic.join(" ")} ${stem}`);

@@ -39,7 +39,6 @@ export interface FileDiff {
   path: string;
   /** First and last line of each change, numbered as at the end of the range. Only for files that the evidence names. */
   lines: [number, number][];
-  isNew: boolean;
   /** Every changed line is blank or a comment. */
   onlyComments: boolean;
 }

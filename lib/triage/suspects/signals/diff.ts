@@ -30,7 +30,7 @@ export const diffSignals = {
 
   addsTest: speaksFor((profile, range) =>
     when(
-      failingTestsIn(profile, range).some(({ diff }) => diff?.isNew),
+      failingTestsIn(profile, range).some(({ status }) => status === "created"),
       null,
     ),
   ),

@@ -33,7 +33,7 @@ function sharedFolder(
 export const placeSignals = {
   changesTest: speaksFor((profile, range) => {
     const [file] = failingTestsIn(profile, range);
-    const verb = file?.diff?.isNew ? "adds" : "changes";
+    const verb = file?.status === "created" ? "adds" : "changes";
     return file && { strength: 1, reason: `${verb} the failing test ${quoted(file.path)}` };
   }, 1.5),
 

@@ -10,6 +10,7 @@ const environmentSchema = z.object({
     .optional(),
   BOTSHERIFF_DATA: z.string().optional(),
   BOTSHERIFF_URL: z.url({ protocol: /^https?$/ }).optional(),
+  BOTSHERIFF_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
   BOTSHERIFF_TOKEN: z.string().optional(),
   BOTSHERIFF_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).optional(),
 });
@@ -29,4 +30,9 @@ export const environment = (): z.output<typeof environmentSchema> => readEnviron
 /** `--data`, else BOTSHERIFF_DATA, else the user's data folder. */
 export function dataFolder(chosen?: string): string {
   return path.resolve(chosen ?? environment().BOTSHERIFF_DATA ?? envPaths("botsheriff", { suffix: "" }).data);
+}
+
+/** What links that leave the server start with: the public URL, or else the origin of where it was reached. */
+export function linkBase(reachedAt: string): string {
+  return new URL(environment().BOTSHERIFF_PUBLIC_URL ?? reachedAt).origin;
 }

@@ -9,9 +9,15 @@ const BIN = path.join(packageRoot, "dist", "cli.js");
 /** The settings of whoever runs the tests must not lead the product to their own data. */
 const NEUTRAL = { DATABASE_URL: "", BOTSHERIFF_URL: "", BOTSHERIFF_DATA: "", BOTSHERIFF_TOKEN: "", PORT: undefined };
 
+interface RunOptions extends Pick<Options, "cwd" | "env" | "input"> {
+  /** An installed `botsheriff`, in place of this checkout's. It is run from outside the checkout. */
+  bin?: string;
+}
+
 /** Runs the built `botsheriff`. A non-zero exit is a result, not an error. */
-export function botsheriff(args: string[], options: Pick<Options, "cwd" | "env" | "input"> = {}) {
-  return execa(process.execPath, [BIN, ...args], { ...options, env: { ...NEUTRAL, ...options.env }, reject: false });
+export function botsheriff(args: string[], { bin, ...options }: RunOptions = {}) {
+  const [program, ...first] = bin ? [bin] : [process.execPath, BIN];
+  return execa(program, [...first, ...args], { ...(bin && { cwd: tmpdir() }), ...options, env: { ...NEUTRAL, ...options.env }, reject: false });
 }
 
 export interface Product {
@@ -29,12 +35,13 @@ export interface ProductOptions {
   dataDir?: string;
   env?: Record<string, string>;
   args?: string[];
+  bin?: string;
 }
 
 /** Starts the built product on a free port, and waits until it says that it is ready. */
 export async function startProduct(command: "serve" | "demo", options: ProductOptions = {}): Promise<Product> {
   const dataDir = options.dataDir ?? (await mkdtemp(path.join(tmpdir(), "botsheriff-product-")));
-  const child = botsheriff([command, "--port", "0", "--data", dataDir, ...(options.args ?? [])], { env: options.env });
+  const child = botsheriff([command, "--port", "0", "--data", dataDir, ...(options.args ?? [])], { env: options.env, bin: options.bin });
   let printed = "";
   child.stderr.on("data", (part: Buffer) => (printed += part.toString()));
   const url = await new Promise<string>((resolve, reject) => {

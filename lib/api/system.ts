@@ -31,6 +31,18 @@ export const getExport = endpoint({
   produces: "application/gzip",
 });
 
+const findingSchema = z.object({ subject: z.string(), ok: z.boolean(), detail: z.string() });
+export type Finding = z.infer<typeof findingSchema>;
+
+export const runCheckup = endpoint({
+  method: "POST",
+  path: "/checkups",
+  summary: "Check the database, and ask each source and repository whether it answers",
+  role: "admin",
+  input: noInput,
+  output: z.object({ items: z.array(findingSchema) }),
+});
+
 export const getOpenApi = endpoint({
   method: "GET",
   path: "/openapi.json",

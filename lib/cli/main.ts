@@ -19,6 +19,7 @@ const COMMANDS = new Map<string, () => Promise<{ register: (program: Command) =>
   ["bisect", () => import("./bisect")],
   ["revert", () => import("./revert")],
   ["worker", () => import("./worker")],
+  ["doctor", () => import("./doctor")],
   ["export", () => import("./export")],
   ["import", () => import("./import")],
 ]);

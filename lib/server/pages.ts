@@ -22,10 +22,14 @@ function contentSecurityPolicy(nonce: string): string {
   ].join("; ");
 }
 
-export async function preparePages(): Promise<ServePage> {
+export function requireBuiltPages(): void {
   if (!existsSync(path.join(packageRoot, ".next", "BUILD_ID"))) {
     throw new UserError("unavailable", "The pages have not been built. Run `npm run build`.");
   }
+}
+
+export async function preparePages(): Promise<ServePage> {
+  requireBuiltPages();
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
   const next = createRequire(import.meta.url)("next") as typeof createNextServer;
   const app = next({ dev: false, dir: packageRoot });

@@ -14,7 +14,9 @@ const INSTALLS = {
   async "a packed tarball"(folder) {
     await execa("npm", ["pack", "--pack-destination", folder], { cwd: packageRoot });
     const [tarball] = await readdir(folder);
-    await execa("npm", ["install", "--global", "--prefix", folder, ...QUIETLY, path.join(folder, tarball)], { cwd: folder });
+    await execa("npm", ["install", "--global", "--prefix", folder, ...QUIETLY, path.join(folder, tarball)], {
+      cwd: folder,
+    });
     return path.join(folder, "bin", "botsheriff");
   },
   async "a git URL"(folder) {
@@ -49,10 +51,16 @@ for (const [origin, install] of Object.entries(INSTALLS)) {
       const lab = await startLab();
       const product = await startProduct("serve", { bin });
       try {
-        const added = await botsheriff(["source", "add", lab.url, "--repo", lab.repository, "--data", product.dataDir], { bin });
+        const added = await botsheriff(
+          ["source", "add", lab.url, "--repo", lab.repository, "--data", product.dataDir],
+          { bin },
+        );
         expect(added.exitCode, added.stderr).toBe(0);
         await page.goto(`${product.url}/bots`);
-        await expect(page.locator("a[href^='/builds/']").first()).toBeVisible();
+        await expect(page.locator("a[href^='/bots/']").first()).toBeVisible();
+        // The story is cut short once its first build is on the page.
+        lab.play().catch(() => {});
+        await expect(page.locator("a[href^='/builds/']").first()).toBeVisible({ timeout: 120_000 });
       } finally {
         await product.stop();
         await lab.stop();

@@ -8,6 +8,7 @@ import { botsRoutes } from "./bots";
 import { buildsRoutes } from "./builds";
 import { commitsRoutes } from "./commits";
 import { demoRoutes } from "./demo";
+import { filesRoutes } from "./files";
 import { filingsRoutes } from "./filings";
 import { incidentsRoutes } from "./incidents";
 import { logsRoutes } from "./logs";
@@ -28,6 +29,7 @@ export const allRoutes: Route[] = [
   ...buildsRoutes,
   ...commitsRoutes,
   ...demoRoutes,
+  ...filesRoutes,
   ...filingsRoutes,
   ...incidentsRoutes,
   ...logsRoutes,

@@ -50,6 +50,9 @@ CREATE TYPE "IncidentTab" AS ENUM ('open', 'flaky', 'infrastructure', 'ended');
 CREATE TYPE "IncidentEventKind" AS ENUM ('opened', 'ended');
 
 -- CreateEnum
+CREATE TYPE "WebhookFormat" AS ENUM ('json', 'slack', 'discord');
+
+-- CreateEnum
 CREATE TYPE "SearchKind" AS ENUM ('test', 'cause');
 
 -- CreateTable
@@ -595,11 +598,38 @@ CREATE TABLE "IncidentEvent" (
 );
 
 -- CreateTable
-CREATE TABLE "Notice" (
+CREATE TABLE "Webhook" (
     "id" SERIAL NOT NULL,
-    "incidentId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "format" "WebhookFormat" NOT NULL,
+    "host" TEXT NOT NULL,
+    "linkBase" TEXT NOT NULL,
+    "author" TEXT,
+    "bot" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "sentAt" TIMESTAMPTZ(3),
+    "error" TEXT,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "retryAt" TIMESTAMPTZ(3),
 
-    CONSTRAINT "Notice_pkey" PRIMARY KEY ("id")
+    CONSTRAINT "Webhook_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "WebhookAddress" (
+    "webhookId" INTEGER NOT NULL,
+    "url" TEXT NOT NULL,
+
+    CONSTRAINT "WebhookAddress_pkey" PRIMARY KEY ("webhookId")
+);
+
+-- CreateTable
+CREATE TABLE "Notice" (
+    "webhookId" INTEGER NOT NULL,
+    "incidentId" INTEGER NOT NULL,
+    "closed" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "Notice_pkey" PRIMARY KEY ("webhookId","incidentId")
 );
 
 -- CreateTable
@@ -817,6 +847,12 @@ CREATE INDEX "Decision_targetId_idx" ON "Decision"("targetId");
 CREATE UNIQUE INDEX "IncidentEvent_incidentId_kind_key" ON "IncidentEvent"("incidentId", "kind");
 
 -- CreateIndex
+CREATE INDEX "Notice_closed_webhookId_idx" ON "Notice"("closed", "webhookId");
+
+-- CreateIndex
+CREATE INDEX "Notice_incidentId_idx" ON "Notice"("incidentId");
+
+-- CreateIndex
 CREATE INDEX "SearchEntry_kind_id_idx" ON "SearchEntry"("kind", "id");
 
 -- CreateIndex
@@ -929,6 +965,12 @@ ALTER TABLE "Decision" ADD CONSTRAINT "Decision_incidentId_fkey" FOREIGN KEY ("i
 
 -- AddForeignKey
 ALTER TABLE "IncidentEvent" ADD CONSTRAINT "IncidentEvent_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "WebhookAddress" ADD CONSTRAINT "WebhookAddress_webhookId_fkey" FOREIGN KEY ("webhookId") REFERENCES "Webhook"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Notice" ADD CONSTRAINT "Notice_webhookId_fkey" FOREIGN KEY ("webhookId") REFERENCES "Webhook"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Notice" ADD CONSTRAINT "Notice_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -130,6 +130,6 @@ export interface SourceAdapter<Cursor = unknown> {
   poll: (client: SourceClient, state: { cursor: unknown; running: KnownBuild[] }) => AsyncIterable<Listing<Cursor>>;
   /** The steps of a finished build that was not green, and the logs of those that failed. */
   read: (client: SourceClient, build: BuildToRead, saveLog: SaveLog) => Promise<BuildDetails>;
-  /** Yields whenever a poll would find news, for as long as the connection lasts. */
-  listen?: (client: SourceClient) => AsyncIterable<void>;
+  /** Calls `onNews` whenever a poll would find news, for as long as the connection lasts. */
+  listen?: (client: SourceClient, onNews: () => Promise<void>) => Promise<void>;
 }

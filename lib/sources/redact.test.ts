@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { logBlocks, MAX_LINE_CHARACTERS } from "./log-blocks";
 import { redact } from "./redact";
 
-const secret = fc.stringMatching(/^[A-Za-z\d]{40}$/).filter((text) => new Set(text).size > 8);
+const secret = fc.stringMatching(/^\w{40}$/).filter((text) => !text.includes("_"));
 
 const PLACES: ((value: string) => string)[] = [
   (value) => `git clone https://bot:${value}@git.example.com/x.git`,

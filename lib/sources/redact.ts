@@ -11,13 +11,14 @@ const HARMLESS_VARIABLES = /^(?:PATH|PWD|LANG|LC_[A-Z]+|TERM|SHELL|NINJA_STATUS|
 /** Whether an environment variable is known to affect a build or a test. */
 export const affectsBuild = (name: string): boolean => BUILD_VARIABLES.test(name);
 
-/** A line of `env`, `export -p` or Buildbot's header, perhaps after a timestamp. */
-const VARIABLE = String.raw`((?:\[[^\]\n]{1,40}\] )?(?: {2}|declare -x |export )?)([A-Za-z_][\w().-]{0,99})=([^\n]*)`;
+const TIMESTAMP = String.raw`(?:\[[^\]\n]{1,40}\] )?`;
+/** A line of `env`, `export -p` or Buildbot's header. */
+const VARIABLE = String.raw`(${TIMESTAMP}(?: {2}|declare -x |export )?)([A-Za-z_][\w().-]{0,99})=([^\n]*)`;
 const VARIABLE_LINE = new RegExp(`^${VARIABLE}$`);
-const VARIABLE_RUN = new RegExp(String.raw`(?<=^|\n)( environment:\r?\n)?(?:${VARIABLE}(?:\n|$)){1,2000}`, "g");
-const KEY_BODY = String.raw`(?:[^\n]{0,60}?[A-Za-z0-9+/]{40}[^\n]{0,80}|[ \t]*[A-Za-z0-9+/=]*\r?|[A-Za-z-]+: [^\n]{0,80})`;
+const VARIABLE_RUN = new RegExp(String.raw`(?<=^|\n)( environment:\r?\n)?(?:${VARIABLE}(?:\n|$))+`, "g");
+const KEY_BODY = String.raw`${TIMESTAMP}[ \t#|>]{0,20}(?:[A-Za-z\d+/=]+|Proc-Type: \S+|DEK-Info: \S+)?\r?`;
 const PRIVATE_KEY = new RegExp(
-  String.raw`(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----)([^\n]*(?:\n(?:${KEY_BODY})(?=\n|$)){0,400})`,
+  String.raw`(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----)([^\n]*(?:\n${KEY_BODY}(?=\n|$)){0,400})`,
   "g",
 );
 const KEY_LINE = new RegExp(`^(?:${KEY_BODY}| environment:\r?)$|-----BEGIN `);
@@ -41,9 +42,8 @@ function redactDump(run: string, heading = ""): string {
   return isDump ? heading + lines.map(redactVariable).join("\n") : run;
 }
 
-const VALUE = String.raw`(?!(?:ON|OFF|TRUE|FALSE|[01])\b(?![^\s'",]))(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}'|["']?[^\s'"]+)`;
-const SECRET_WORD =
-  "(?:password|passwd|passphrase|(?:api|auth|access|private|refresh|client)[_-]?(?:token|key|secret))";
+const VALUE = String.raw`(?!(?:ON|OFF|TRUE|FALSE|[01])(?![^\s'",]))(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}'|["']?[^\s'"]+)`;
+const SECRET_WORD = "password|passwd|passphrase|(?:api|auth|access|private|refresh|client)[_-]?(?:token|key|secret)";
 
 /**
  * Each keeps its first group and hides the rest of its match. A compiler's output is full of "token" and "pass",
@@ -60,10 +60,13 @@ const SECRETS = [
     `((?:(?:SECRET|PASSWORD|PASSWD|CREDENTIAL|_TOKEN_)[A-Z\\d_]{0,40}|TOKEN|APIKEY|_(?:KEY|PASS|PAT|AUTH))(?::STRING)?=)${VALUE}`,
     "g",
   ),
-  new RegExp(`(${SECRET_WORD}(?:=(?!=)|["']: ?(?=["'])))${VALUE}`, "gi"),
+  new RegExp(`((?:${SECRET_WORD})(?:=(?!=)|["']: ?(?=["'])))${VALUE}`, "gi"),
   new RegExp(`(--(?:[a-z]{1,20}-)?(?:${SECRET_WORD}|token|secret)(?:[= ]|', b?))(?!-)${VALUE}`, "g"),
-  /()\b(?:gh[opsur]_[A-Za-z\d]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[a-z]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35}|(?:npm|hf|bkua)_[A-Za-z\d]{30,}|(?:pypi|sk)-[\w-]{32,}|eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]+)/g,
 ];
+
+/** Known by their issuers' prefixes. */
+const TOKEN =
+  /\b(?:gh[opsur]_[A-Za-z\d]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[a-z]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35}|(?:npm|hf|bkua)_[A-Za-z\d]{30,}|(?:pypi|sk)-[\w-]{32,}|eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]+)/g;
 
 function hide(match: string, kept: string): string {
   const quote = /^(["']).*\1$/s.exec(match.slice(kept.length))?.[1] ?? "";
@@ -74,6 +77,7 @@ function hide(match: string, kept: string): string {
 export function redact(text: string): string {
   const withoutBlocks = text
     .replace(PRIVATE_KEY, (_, begin: string, body: string) => begin + body.replace(/[^\n]+/g, REDACTED))
-    .replace(VARIABLE_RUN, redactDump);
+    .replace(VARIABLE_RUN, redactDump)
+    .replace(TOKEN, REDACTED);
   return SECRETS.reduce((rest, secret) => rest.replace(secret, hide), withoutBlocks);
 }

@@ -22,10 +22,10 @@ async function keepListening(context: JobContext, source: PolledSource): Promise
   const { signal, log } = context;
   for (let failures = 0; !signal.aborted; failures++) {
     try {
-      for await (const _ of adapterFor(source.kind).listen?.(clientFor(context, source)) ?? []) {
+      await adapterFor(source.kind).listen?.(clientFor(context, source), () => {
         failures = 0;
-        await askForPoll(context, source.id);
-      }
+        return askForPoll(context, source.id);
+      });
     } catch (error) {
       log.debug({ reason: messageOf(error) }, "a source's events stopped");
     }

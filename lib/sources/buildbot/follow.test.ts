@@ -39,7 +39,7 @@ describe("a backfill", () => {
     for (const [name, reds] of [["lately", 3] as const, ["long", 30] as const]) {
       lab.model.build(name, failingTests("Suite :: older.ll"));
       lab.model.build(name);
-      for (const _ of range(reds)) lab.model.build(name, { result: "failure" });
+      for (let count = 0; count < reds; count++) lab.model.build(name, { result: "failure" });
     }
     lab.model.build("quiet");
     lab.model.start("slow");
@@ -88,7 +88,7 @@ describe("following", () => {
     lab.model.collections.builders[1]!.masterids = [];
     vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
     try {
-      for (const _ of range(4)) {
+      for (let count = 0; count < 4; count++) {
         paths();
         vi.setSystemTime(Date.now() + 3_600_000);
         await lab.sync();
@@ -123,7 +123,7 @@ describe("following", () => {
   test("catches up over several pages, and sees a build that was committed after a later one", async () => {
     lab.model.build("bot");
     await lab.watch();
-    for (const _ of range(420)) lab.model.build("bot");
+    for (let count = 0; count < 420; count++) lab.model.build("bot");
     const late = lab.model.collections.builds.splice(-3, 1);
     await lab.sync();
     lab.model.collections.builds.splice(-2, 0, ...late);
@@ -149,7 +149,7 @@ describe("following", () => {
     lab.model.reset();
     lab.model.change(lab.commits[1]!);
     lab.model.build("second", failingTests("Suite :: new.ll"));
-    for (const _ of range(3)) lab.model.build("first");
+    for (let count = 0; count < 3; count++) lab.model.build("first");
     await lab.sync();
 
     expect(await results()).toEqual([

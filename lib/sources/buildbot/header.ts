@@ -3,13 +3,15 @@ import type { StepCommand } from "../step-command";
 
 /** The worker splits a longer line, and loses some of it. */
 const MAX_LINE_LENGTH = 4095;
-const PYTHON_STRING = /[bu]?(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")/g;
+const PYTHON_STRING = /[bu]?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")/g;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
-function unescape([literal, single, double]: RegExpExecArray): string {
-  const text = (single ?? double ?? "").replace(/\\(x[\da-f]{2}|u[\da-f]{4}|.)/g, (_, code: string) =>
-    code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
-  );
+function unescape([literal]: RegExpExecArray): string {
+  const text = literal
+    .replace(/^[bu]?.|.$/g, "")
+    .replace(/\\(x[\da-f]{2}|u[\da-f]{4}|.)/g, (_, code: string) =>
+      code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
+    );
   return literal.startsWith("b") ? Buffer.from(text, "latin1").toString() : text;
 }
 

@@ -11,7 +11,7 @@ const MAX_SILENCE_SECONDS = 240;
 const newsSchema = z.object({ key: z.tuple([z.literal("builds"), z.string(), z.enum(["new", "finished"])]) });
 
 /** Events cannot be resumed and lack properties, so they only say when to poll. */
-async function* listen({ http }: SourceClient): AsyncIterable<void> {
+async function listen({ http }: SourceClient, onNews: () => Promise<void>): Promise<void> {
   const news: unknown[] = [];
   const parser = createParser({
     onEvent({ event, data }) {
@@ -21,7 +21,7 @@ async function* listen({ http }: SourceClient): AsyncIterable<void> {
   const decoder = new TextDecoder();
   for await (const bytes of http.events("sse/listen/builds/*/*", MAX_SILENCE_SECONDS)) {
     parser.feed(decoder.decode(bytes, { stream: true }));
-    if (news.splice(0).length > 0) yield;
+    if (news.splice(0).length > 0) await onNews();
   }
 }
 

@@ -366,6 +366,7 @@ CREATE TABLE "Branch" (
     "ordering" "Ordering" NOT NULL DEFAULT 'changes',
     "changesSeen" INTEGER NOT NULL DEFAULT 0,
     "linkFrom" INTEGER,
+    "linkedFrom" INTEGER,
     "rewritten" BOOLEAN NOT NULL DEFAULT false,
     "version" INTEGER NOT NULL DEFAULT 0,
     "wantedCommit" TEXT,
@@ -388,6 +389,7 @@ CREATE TABLE "Commit" (
     "hunks" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "patchId" TEXT,
     "fromGit" BOOLEAN NOT NULL DEFAULT true,
+    "orphanRevert" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "Commit_pkey" PRIMARY KEY ("id")
 );
@@ -751,6 +753,9 @@ CREATE INDEX "Commit_authorName_idx" ON "Commit" USING GIN ("authorName" gin_trg
 CREATE INDEX "Commit_time_idx" ON "Commit"("time");
 
 -- CreateIndex
+CREATE INDEX "Commit_orphanRevert_idx" ON "Commit"("orphanRevert");
+
+-- CreateIndex
 CREATE INDEX "Commit_subject_idx" ON "Commit" USING GIN ("subject" gin_trgm_ops);
 
 -- CreateIndex
@@ -764,6 +769,9 @@ CREATE UNIQUE INDEX "BranchCommit_commitId_branchId_key" ON "BranchCommit"("comm
 
 -- CreateIndex
 CREATE INDEX "CommitLink_toId_idx" ON "CommitLink"("toId");
+
+-- CreateIndex
+CREATE INDEX "CommitLink_kind_fromId_idx" ON "CommitLink"("kind", "fromId");
 
 -- CreateIndex
 CREATE INDEX "TriageTask_branchId_id_idx" ON "TriageTask"("branchId", "id");

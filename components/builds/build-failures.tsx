@@ -70,11 +70,7 @@ export function BuildFailures({ build }: { build: Build }) {
       >
         {(failure) => (
           <>
-            <Evidence
-              failure={failure}
-              logId={failure.logId}
-              source={{ revision: build.revision, webUrl: build.repositoryUrl }}
-            />
+            <Evidence failure={failure} logId={failure.logId} revision={build.revision} />
             {failure.incidentId && <IncidentSummaryLine id={failure.incidentId} />}
           </>
         )}

@@ -4,17 +4,24 @@ import { plural, shortRevision } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { Section } from "@/components/ui/section";
-import type { CommitSummary } from "@/lib/api/commits";
+import type { OutputOf } from "@/lib/api/client";
+import type { CommitSummary, getCommit } from "@/lib/api/commits";
 import type { ChangedFile } from "@/lib/triage/commit";
 
 const FILES_SHOWN = 12;
 
-function Files({ files }: { files: ChangedFile[] }) {
+function Files({ sha, files }: { sha: string; files: ChangedFile[] }) {
   return (
     <ul className="code">
-      {files.map(({ path, added, removed }) => (
+      {files.map(({ path, added, removed, status }) => (
         <li key={path} className="flex justify-between gap-3">
-          {path}
+          {status === "deleted" ? (
+            <del>{path}</del>
+          ) : (
+            <Link href={paths.file(sha, path)} plain className="hover:underline">
+              {path}
+            </Link>
+          )}
           {added !== null && (
             <span className="whitespace-nowrap text-muted">
               +{added} −{removed}
@@ -26,7 +33,7 @@ function Files({ files }: { files: ChangedFile[] }) {
   );
 }
 
-export function CommitChange({ commit: { body, files } }: { commit: { body: string; files: ChangedFile[] } }) {
+export function CommitChange({ commit: { sha, body, files } }: Pick<OutputOf<typeof getCommit>, "commit">) {
   const rest = files.slice(FILES_SHOWN);
   if (!body.trim() && files.length === 0) return null;
   return (
@@ -36,10 +43,10 @@ export function CommitChange({ commit: { body, files } }: { commit: { body: stri
           <Clamped text={body.trim()} max={600} />
         </p>
       )}
-      <Files files={files.slice(0, FILES_SHOWN)} />
+      <Files sha={sha} files={files.slice(0, FILES_SHOWN)} />
       {rest.length > 0 && (
         <Disclosure title={plural(rest.length, "more file")}>
-          <Files files={rest} />
+          <Files sha={sha} files={rest} />
         </Disclosure>
       )}
     </Section>

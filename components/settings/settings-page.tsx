@@ -8,6 +8,7 @@ import { RepositoriesSection } from "./repositories-section";
 import { SourcesSection } from "./sources-section";
 import { TokensSection } from "./tokens-section";
 import { useIsAdmin } from "./use-is-admin";
+import { WebhooksSection } from "./webhooks-section";
 
 export function SettingsPage() {
   return (
@@ -18,6 +19,7 @@ export function SettingsPage() {
       <RepositoriesSection />
       <GitHubSection />
       <ForcingSection />
+      <WebhooksSection />
       <TokensSection />
     </div>
   );

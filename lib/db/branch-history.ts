@@ -131,6 +131,7 @@ export async function arrangeBranch(db: PrismaClient, branchId: number, arrangem
         ordering,
         version: { increment: 1 },
         linkFrom: where === "after" ? (branch.linkFrom ?? first) : first,
+        linkedFrom: where === "after" ? (branch.linkedFrom ?? first) : first,
         rewritten: rewritten || branch.rewritten,
       },
     });

@@ -1,5 +1,5 @@
 import { partition, uniq, uniqBy } from "es-toolkit";
-import { findLinks } from "@/lib/triage/chains";
+import { findLinks, orphanReverts } from "@/lib/triage/chains";
 import { namesSought } from "@/lib/triage/chains/evidence";
 import { NEARBY } from "@/lib/triage/chains/known-commits";
 import { readLinksAround } from "./chains";
@@ -37,13 +37,14 @@ export async function linkNewCommits(db: PrismaClient, branchId: number): Promis
     );
     const context = await readEarlier(db, branch, batch, linkFrom);
     const links = findLinks(batch, { ...context, repository: githubRepositoryOf(branch.repository) });
+    const orphans = orphanReverts(batch, links).map(({ id }) => id);
     const ids = new Map([...context.earlier, ...batch].map(({ sha, id }) => [sha, id]));
 
     await db.$transaction(async (tx) => {
       const done = beyond.length === 0;
       const { count } = await tx.branch.updateMany({
         where: { id: branchId, version },
-        data: done ? { linkFrom: null, rewritten: false } : { linkFrom: linkFrom + BATCH },
+        data: done ? { linkFrom: null, linkedFrom: null, rewritten: false } : { linkFrom: linkFrom + BATCH },
       });
       // The history changed meanwhile, so the batch is read again.
       if (count === 0) return;
@@ -55,9 +56,17 @@ export async function linkNewCommits(db: PrismaClient, branchId: number): Promis
         data: links.map(({ from, to, ...link }) => ({ ...link, fromId: ids.get(from) ?? 0, toId: ids.get(to) ?? 0 })),
         skipDuplicates: true,
       });
+      await tx.$executeRaw`
+        UPDATE "Commit" SET "orphanRevert" = NOT "orphanRevert"
+        WHERE id = ANY(${batch.map(({ id }) => id)}::int[]) AND "orphanRevert" <> (id = ANY(${orphans}::int[]))`;
       if (!done) return;
       await tx.triageTask.create({
-        data: { branchId, cause: branch.rewritten ? "rebuild" : "commits", quiet: branch.rewritten },
+        data: {
+          branchId,
+          cause: branch.rewritten ? "rebuild" : "commits",
+          quiet: branch.rewritten,
+          position: branch.linkedFrom,
+        },
       });
     });
   }

@@ -1,19 +1,21 @@
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { difference } from "es-toolkit";
+import { resolveCommits } from "./revisions";
 import { askGit, git, gitLines } from "./run";
 
 // The user's repository is only ever read.
 
-export interface Tip {
-  sha: string;
-  /** A remote has it, so it holds none of the user's unpushed work. */
-  published: boolean;
+interface Remote {
+  name: string;
+  url: string;
 }
 
 /** The remote that the branch comes from. In a fork's clone that is `upstream`, whatever the branch tracks. */
-export async function checkoutRemote(checkout: string, branch: string): Promise<{ name: string; url: string } | null> {
+export async function checkoutRemote(checkout: string, branch: string): Promise<Remote | null> {
   const remotes = await gitLines(checkout, ["remote"]);
+  if (remotes.length === 0) return null;
   const tracked = await askGit(checkout, ["config", "--get", `branch.${branch}.remote`]);
   const name = ["upstream", tracked, "origin", remotes[0]].find((name) => name && remotes.includes(name));
   const url = name && (await askGit(checkout, ["remote", "get-url", "--", name]));
@@ -21,16 +23,25 @@ export async function checkoutRemote(checkout: string, branch: string): Promise<
   return { name, url: url.startsWith(".") ? path.resolve(checkout, url) : url };
 }
 
-/** Where the checkout believes the branch to be: on its remote, then locally. */
-export async function checkoutTips(checkout: string, branch: string): Promise<Tip[]> {
+/** Where the branch is in the checkout, and where it last saw it on its remote. */
+export async function checkoutTips(
+  checkout: string,
+  branch: string,
+): Promise<{ remote: Remote | null; published: string | null; local: string | null }> {
   const remote = await checkoutRemote(checkout, branch);
-  const refs = [...(remote ? [`refs/remotes/${remote.name}/${branch}`] : []), `refs/heads/${branch}`];
-  const found = await gitLines(checkout, ["for-each-ref", "--format=%(refname) %(objectname)", ...refs]);
-  const shas = new Map(found.map((line) => line.split(" ") as [string, string]));
-  return refs.flatMap((ref) => {
-    const sha = shas.get(ref);
-    return sha ? [{ sha, published: ref.startsWith("refs/remotes/") }] : [];
-  });
+  const [published, local] = [`refs/remotes/${remote?.name ?? "origin"}/${branch}`, `refs/heads/${branch}`];
+  const shas = await resolveCommits(checkout, [published, local]);
+  return { remote, published: shas.get(published) ?? null, local: shas.get(local) ?? null };
+}
+
+/** What the project's default branch may be, likeliest first. The one checked out may be the user's own work. */
+export async function likelyBranches(checkout: string): Promise<string[]> {
+  const [remote, local] = await Promise.all(
+    ["refs/remotes/origin/HEAD", "HEAD"].map((ref) => askGit(checkout, ["symbolic-ref", ref])),
+  );
+  return [remote, "main", "master", local].flatMap(
+    (ref) => ref?.replace(/^refs\/(?:heads|remotes\/origin)\//, "") ?? [],
+  );
 }
 
 /** Makes or refreshes a repository of ours that reads the objects of `source` in place. */
@@ -45,9 +56,25 @@ export async function borrowObjects(source: string, folder: string, { bare }: { 
     await inheritPartialClone(source, folder);
     await writeFile(alternates, `${path.join(theirs, "objects")}\n`);
   }
-  if (existsSync(path.join(theirs, "shallow")) && !existsSync(path.join(ours, "shallow"))) {
-    await copyFile(path.join(theirs, "shallow"), path.join(ours, "shallow"));
-  }
+  await inheritShallowEnds(theirs, ours);
+}
+
+/** The commits whose parents a shallow repository lacks. */
+export async function shallowEnds(gitDir: string): Promise<string[]> {
+  const file = path.join(gitDir, "shallow");
+  return existsSync(file) ? (await readFile(file, "utf8")).split("\n").filter(Boolean) : [];
+}
+
+async function inheritShallowEnds(theirs: string, ours: string): Promise<void> {
+  const known = await shallowEnds(ours);
+  const fresh = difference(await shallowEnds(theirs), known);
+  // Ours may have been deepened past them.
+  const parents = await resolveCommits(
+    ours,
+    fresh.map((sha) => `${sha}^`),
+  );
+  const ends = fresh.filter((sha) => !parents.has(`${sha}^`));
+  if (ends.length > 0) await writeFile(path.join(ours, "shallow"), `${[...known, ...ends].join("\n")}\n`);
 }
 
 /** A partial clone lacks file contents until they are read. Ours gets them from the same remote, into itself. */

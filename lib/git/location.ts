@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import { UserError } from "@/lib/errors";
-import { checkoutRemote, checkoutTips } from "./checkout";
-import { git, GitError, gitLines } from "./run";
+import { checkoutTips, likelyBranches } from "./checkout";
+import { checkRepository } from "./revisions";
+import { git, GitError } from "./run";
 
 const URL_FORM = /^(?:file|git|https?|ssh):\/\//;
 const SCP_FORM = /^(?:\w[\w.-]*@)?(\w[\w.-]+):(?![:-]|\/\/)(\S+)$/;
@@ -54,22 +54,39 @@ export function webUrlOf(remote: string): string | null {
 export interface CheckedLocation {
   location: string;
   webUrl: string | null;
+  branch: string;
 }
 
-/** Makes sure that git can read the repository, and that it has the branch. A URL's host is contacted. */
-export async function checkLocation(typed: string, branch: string): Promise<CheckedLocation> {
-  const location = normalizeLocation(typed);
-  checkBranchName(branch);
-  const remote = isUrl(location);
-  if (!remote && !existsSync(location)) throw new UserError("invalid", `The folder ${location} does not exist.`);
-  try {
-    if (!remote) await git(location, ["rev-parse", "--git-dir"]);
-    const tips = remote
-      ? await gitLines(tmpdir(), ["ls-remote", "--", location, `refs/heads/${branch}`], { timeoutMs: CHECK_TIMEOUT_MS })
-      : await checkoutTips(location, branch);
-    if (tips.length === 0) throw new UserError("invalid", `${location} has no branch "${branch}".`);
-    return { location, webUrl: webUrlOf(remote ? location : ((await checkoutRemote(location, branch))?.url ?? "")) };
-  } catch (error) {
-    throw error instanceof GitError ? new UserError("invalid", `Cannot read ${location}: ${error.message}`) : error;
+interface Inspection {
+  /** Undefined if the repository lacks the branch. */
+  branch: string | undefined;
+  remote: string;
+}
+
+async function inspectUrl(url: string, wanted: string | undefined): Promise<Inspection> {
+  const args = ["ls-remote", "--symref", "--", url, wanted ? `refs/heads/${wanted}` : "HEAD"];
+  const answer = await git(tmpdir(), args, { timeoutMs: CHECK_TIMEOUT_MS });
+  return { branch: answer ? (wanted ?? /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(answer)?.[1]) : undefined, remote: url };
+}
+
+async function inspectCheckout(checkout: string, wanted: string | undefined): Promise<Inspection> {
+  await checkRepository(checkout);
+  for (const branch of wanted ? [wanted] : await likelyBranches(checkout)) {
+    const { remote, published, local } = await checkoutTips(checkout, branch);
+    if (published ?? local) return { branch, remote: remote?.url ?? "" };
   }
+  return { branch: undefined, remote: "" };
+}
+
+/** Makes sure that git can read the repository, and that it has the branch or a default one. A URL's host is contacted. */
+export async function checkLocation(typed: string, wanted?: string): Promise<CheckedLocation> {
+  const location = normalizeLocation(typed);
+  const inspect = isUrl(location) ? inspectUrl : inspectCheckout;
+  const { branch, remote } = await inspect(location, wanted && checkBranchName(wanted)).catch((error: unknown) => {
+    throw error instanceof GitError ? new UserError("invalid", `Cannot read ${location}: ${error.message}`) : error;
+  });
+  if (!branch) {
+    throw new UserError("invalid", `${location} has no ${wanted ? `branch "${wanted}"` : "default branch; name one"}.`);
+  }
+  return { location, webUrl: webUrlOf(remote), branch };
 }

@@ -2,9 +2,10 @@ import { uniq } from "es-toolkit";
 import { Evidence } from "./evidence";
 import { KnownCommits, type Known, type LinkableCommit } from "./known-commits";
 import type { Link, LinkKind } from "./link";
-import { reviewOf } from "./names";
+import { reviewOf, type Message } from "./names";
 import { findRelanded } from "./relands";
 import { findReverted, isPartial } from "./reverts";
+import { readWording } from "./wording";
 
 /** Those that it says it mends, and the first commit of a review that it continues. */
 function findFollowed(evidence: Evidence): Known[] {
@@ -56,4 +57,10 @@ export function findLinks(commits: LinkableCommit[], { earlier = [], links, repo
     found.forEach((link) => known.graph.add(link));
     return found;
   });
+}
+
+/** The commits that call themselves reverts, and for which no target was found. */
+export function orphanReverts<Commit extends Message & { sha: string }>(commits: Commit[], links: Link[]): Commit[] {
+  const linked = new Set(links.map(({ from }) => from));
+  return commits.filter((commit) => !linked.has(commit.sha) && readWording(commit).announces === "reverts");
 }

@@ -20,8 +20,8 @@ const EMPTY_ALL_TABLES = `DO $$ BEGIN EXECUTE (
   FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_prisma_migrations'); END $$`;
 
 /** The real API and jobs on a database and data folder of their own. Jobs run when `finishWork` is called. */
-export async function createTestInstance(): Promise<TestInstance> {
-  const database = await createTestDatabase();
+export async function createTestInstance(createDatabase = createTestDatabase): Promise<TestInstance> {
+  const database = await createDatabase();
   const root = await mkdtemp(path.join(tmpdir(), "botsheriff-test-"));
   const dataDir = path.join(root, "data");
   const { context, close } = await openInstance({

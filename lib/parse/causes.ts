@@ -1,4 +1,4 @@
-import type { Finder, Found } from "./findings";
+import type { Find, Found } from "./findings";
 import { RANK } from "./formats/format";
 
 const SANITIZERS = new Set(["asan", "lsan", "ubsan", "msan", "tsan", "hwasan"]);
@@ -22,11 +22,9 @@ function isProvoked(report: Found, check: Found, { test = "", command = "" }: Ci
 }
 
 /** A test that sends stderr into FileCheck hides a program's death in the input that FileCheck quotes. */
-export function withQuotedReports(findings: Found[], finder: Finder, circumstances: Circumstances): Found[] {
+export function withQuotedReports(findings: Found[], find: Find, circumstances: Circumstances): Found[] {
   return findings.flatMap((check) => {
-    const quoted = finder
-      .findAll(check.quoted ?? [])
-      .filter(({ rank, kind }) => rank <= RANK.crashDump && kind !== "gtest");
+    const quoted = find(check.quoted ?? []).filter(({ rank, kind }) => rank <= RANK.crashDump && kind !== "gtest");
     const [first] = quoted;
     return first && !isProvoked(first, check, circumstances) ? [...quoted, check] : [check];
   });

@@ -1,7 +1,7 @@
 import { byCommand, rootCause, withQuotedReports } from "./causes";
 import { describe, unrecognised, type Setting } from "./describe";
 import type { Failure, FailureKind } from "./failure";
-import type { Finder, Found } from "./findings";
+import type { Find, Found } from "./findings";
 import { RANK } from "./formats/format";
 import { readRun, runsOfTest, type Run } from "./framing/commands";
 import type { Section } from "./framing/outline";
@@ -28,7 +28,7 @@ function verdict(status: string, output: Line[]): Found | undefined {
   }
   // A test's own log has no result code, but only an unexpected pass fails with this one.
   const exitedWell = status === "FAIL" && output.some(({ text, boxed }) => !boxed && text === "Exit Code: 0");
-  if (status !== "XPASS" && status !== "KPASS" && !exitedWell) return undefined;
+  if (status !== "XPASS" && !exitedWell) return undefined;
   return {
     ...base,
     kind: "unexpected-pass",
@@ -50,17 +50,17 @@ export function listedFailure(test: string, status: string, { number }: Line): F
   return describe(verdict(status, []) ?? unexplainedTest(status, []), { test, first: number, last: number });
 }
 
-function causeOfRun(run: Run, setting: Setting, finder: Finder): Found | undefined {
-  return rootCause(withQuotedReports(finder.findAll(run.output), finder, setting), setting);
+function causeOfRun(run: Run, setting: Setting, find: Find): Found | undefined {
+  return rootCause(withQuotedReports(find(run.output), find, setting), setting);
 }
 
-function diagnoseTest(section: Section, finder: Finder): Failure[] {
+function diagnoseTest(section: Section, find: Find): Failure[] {
   const { test, status, target, first, last, lines } = section;
   const runs = section.frame === "lit" ? runsOfTest(lines) : [readRun(lines, false)];
   return runs.flatMap((run) => {
     const { command = section.command, runLine, gtestCase } = run;
     const setting = { test, target, first, last, command, runLine, gtestCase };
-    const cause = (status ? verdict(status, run.output) : undefined) ?? causeOfRun(run, setting, finder);
+    const cause = (status ? verdict(status, run.output) : undefined) ?? causeOfRun(run, setting, find);
     if (!status) return cause && cause.rank < RANK.hint ? [describe(cause, setting)] : [];
     return [describe(cause ?? unexplainedTest(status, run.output), setting)];
   });
@@ -74,13 +74,13 @@ function kindOfTarget(target = ""): FailureKind {
   return /(?:^|\/)bin\/|\.(?:so[.\d]*|a|dylib|dll|exe|lib)$/.test(target) ? "link-error" : "test-failure";
 }
 
-function diagnoseCommand({ target, status, first, last, lines }: Section, finder: Finder): Diagnosis {
+function diagnoseCommand({ target, status, first, last, lines }: Section, find: Find): Diagnosis {
   // ninja prints the command first, but people cut it out.
   const [head] = lines;
-  const hasCommand = head && !finder.findAll([head]).some(({ rank }) => rank < RANK.hint);
+  const hasCommand = head && !find([head]).some(({ rank }) => rank < RANK.hint);
   const output = lines.slice(hasCommand ? 1 : 0);
   const setting = { target, first, last, command: hasCommand ? head.text : undefined };
-  const found = causeOfRun({ output }, setting, finder);
+  const found = causeOfRun({ output }, setting, find);
   if (found && found.rank < RANK.hint) return { failures: [describe(found, setting)] };
   const kind = kindOfTarget(target);
   const failure = (): Failure =>
@@ -93,9 +93,9 @@ function diagnoseCommand({ target, status, first, last, lines }: Section, finder
   return isOwnFailure ? { failures: [failure()] } : { failures: [], lastResort: failure };
 }
 
-function diagnoseLoose({ lines, target, succeeded }: Section, finder: Finder): Diagnosis {
+function diagnoseLoose({ lines, target, succeeded }: Section, find: Find): Diagnosis {
   const { output, command, runLine } = readRun(lines, false);
-  const findings = withQuotedReports(finder.findAll(output), finder, { command });
+  const findings = withQuotedReports(find(output), find, { command });
   const causes = byCommand(findings).flatMap((group) => rootCause(group, { command }) ?? []);
   const counts = ({ rank, kind }: Found): boolean =>
     rank !== RANK.hint && !(succeeded && (kind === "compile-error" || kind === "link-error"));
@@ -107,16 +107,16 @@ function diagnoseLoose({ lines, target, succeeded }: Section, finder: Finder): D
   };
 }
 
-export function diagnose(section: Section, finder: Finder): Diagnosis {
+export function diagnose(section: Section, find: Find): Diagnosis {
   switch (section.frame) {
     case "passed":
       return { failures: [] };
     case "lit":
     case "test":
-      return { failures: diagnoseTest(section, finder) };
+      return { failures: diagnoseTest(section, find) };
     case "command":
-      return diagnoseCommand(section, finder);
+      return diagnoseCommand(section, find);
     case "loose":
-      return section.lines.length ? diagnoseLoose(section, finder) : { failures: [] };
+      return section.lines.length ? diagnoseLoose(section, find) : { failures: [] };
   }
 }

@@ -9,41 +9,51 @@ export interface Found extends Finding {
   end: number;
 }
 
+export type Find = (lines: Line[]) => Found[];
+
 const literal = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
+
+const anyOf = (markers: string[]): RegExp =>
+  new RegExp([...new Set(markers)].map((marker) => literal(marker.trimEnd())).join("|"));
+const FRAME = /^#\d+ +0x/;
 
 /** Applies rules to lines. */
 export class Finder {
   private readonly anyMarker: RegExp;
+  private readonly marked: { rule: Rule; marker: RegExp }[];
 
-  constructor(private readonly rules: Rule[]) {
-    const markers = new Set(rules.flatMap((rule) => rule.markers));
-    this.anyMarker = new RegExp([...markers].map((marker) => literal(marker.trimEnd())).join("|"));
+  constructor(rules: Rule[]) {
+    this.anyMarker = anyOf(rules.flatMap(({ markers }) => markers));
+    this.marked = rules.map((rule) => ({ rule, marker: anyOf(rule.markers) }));
   }
 
   /** Frames are most of what is read and can be very long, so only the start of one is searched. */
   private rulesFor(text: string): Rule[] {
-    if (!this.anyMarker.test(/^#\d+ +0x/.test(text) ? text.slice(0, 64) : text)) return [];
-    return this.rules.filter(({ markers }) => markers.some((marker) => text.includes(marker.trimEnd())));
+    const searched = FRAME.test(text) ? text.slice(0, 64) : text;
+    if (!this.anyMarker.test(searched)) return [];
+    return this.marked.filter(({ marker }) => marker.test(searched)).map(({ rule }) => rule);
   }
 
   isReport = ({ text }: Line): boolean => this.rulesFor(text).some(({ pattern }) => pattern.test(text));
 
-  private readAt(lines: Line[], at: number, text: string): Found | undefined {
+  private readAt(lines: Line[], at: number, text: string, isBrief: boolean): Found | undefined {
     for (const { pattern, read } of this.rulesFor(text)) {
       const match = pattern.exec(text);
-      const finding = match && read(match, { lines, at, text });
+      const finding = match && read(match, { lines, at, text, isBrief });
       if (finding)
         return { ...finding, lines, at, start: finding.start ?? at, end: Math.max(finding.end ?? 0, at + 1) };
     }
     return undefined;
   }
 
-  findAll(lines: Line[]): Found[] {
+  findAll(lines: Line[], isBrief: boolean): Found[] {
     const all: Found[] = [];
     for (let at = 0; at < lines.length;) {
       const text = lines[at]?.text ?? "";
       const found =
-        QUOTED_SOURCE.test(text) || CARET.test(lines[at + 1]?.text ?? "") ? undefined : this.readAt(lines, at, text);
+        QUOTED_SOURCE.test(text) || CARET.test(lines[at + 1]?.text ?? "")
+          ? undefined
+          : this.readAt(lines, at, text, isBrief);
       if (found && found.rank !== RANK.aside) all.push(found);
       at = found?.end ?? at + 1;
     }

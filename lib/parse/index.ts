@@ -7,6 +7,7 @@ import { RULES } from "./formats";
 import { steady } from "./formats/format";
 import { projectRule } from "./formats/project";
 import { CUES, Framer } from "./framing";
+import { LIT_DECOYS } from "./framing/lit";
 import { Outline } from "./framing/outline";
 import type { ProjectPattern } from "./patterns-schema";
 import { MarkerSearch } from "./scan/markers";
@@ -19,7 +20,7 @@ export const PARSER_VERSION = 2;
 
 export const MAX_FAILURES = 50_000;
 /** Later failures keep only the top of their stack and of their excerpt. */
-export const MAX_DETAILED_FAILURES = 500;
+export const MAX_DETAILED_FAILURES = 100;
 
 export interface ParseOptions {
   /** The step is known to have failed, so it gives a failure even if nothing is recognised. */
@@ -46,7 +47,7 @@ export interface Parser {
 function toolsFor(patterns: ProjectPattern[]): { finder: Finder; search: MarkerSearch } {
   const rules = [...patterns.map(projectRule), ...RULES];
   const markers = [...rules, ...CUES].flatMap((reader) => reader.markers);
-  return { finder: new Finder(rules), search: new MarkerSearch(markers) };
+  return { finder: new Finder(rules), search: new MarkerSearch(markers, LIT_DECOYS) };
 }
 
 let standardTools: ReturnType<typeof toolsFor> | undefined;
@@ -77,10 +78,12 @@ export function createParser({ failed = false, patterns = [], blockBytes }: Pars
   const capped = { failures: 0, details: 0 };
   let lastResort: (() => Failure) | undefined;
 
+  const isPastDetails = (): boolean => distinct.entries.length >= MAX_DETAILED_FAILURES;
+
   function add(failure: Failure): void {
     const count = distinct.entries.length;
     if (count >= MAX_FAILURES) return void capped.failures++;
-    const isAbridged = count >= MAX_DETAILED_FAILURES && (failure.stacks.length > 0 || failure.excerpt.length > 1);
+    const isAbridged = isPastDetails() && (failure.stacks.length > 0 || failure.excerpt.length > 1);
     // A copy lets go of the long lines that its strings were cut from.
     distinct.add({ failure: structuredClone(isAbridged ? abridged(failure) : failure) });
     if (isAbridged && distinct.entries.length > count) capped.details++;
@@ -88,7 +91,7 @@ export function createParser({ failed = false, patterns = [], blockBytes }: Pars
 
   const outline = new Outline({
     section(section) {
-      const diagnosis = diagnose(section, finder);
+      const diagnosis = diagnose(section, (lines) => finder.findAll(lines, isPastDetails()));
       diagnosis.failures.forEach(add);
       // Errors after the step has failed come from its cleaning up.
       if (!lastResort || !outline.failure || section.first < outline.failure.number)

@@ -3,6 +3,7 @@ import type { Failure } from "./failure";
 import { steady, type Finding } from "./formats/format";
 import { fileName } from "./paths";
 import { portableName } from "./stack/names";
+import { TELLING_FRAMES } from "./stack/roles";
 import { portableTest } from "./test-names";
 
 /** Part of every signature, so that those made by different rules are never compared by mistake. */
@@ -21,7 +22,7 @@ function testOf({ stableTest, target, programArguments }: Context): string {
 /** The first component that is not the one making the report. Without a stack, the test is the best guess. */
 function callerOf({ reporter = "", file }: Finding, context: Context): string[] {
   const ownName = reporter.split("::").at(-1);
-  const frames = context.stacks[0]?.frames.filter(({ role }) => role === "component") ?? [];
+  const frames = context.stacks[0]?.frames.filter(({ role }) => role === "component").slice(0, TELLING_FRAMES) ?? [];
   const isOwn = (name: string | null, path: string | null): boolean =>
     name?.split("::").at(-1) === ownName ||
     (reporter !== "" && path !== null && fileName(path) === fileName(file ?? ""));

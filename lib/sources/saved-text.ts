@@ -1,7 +1,8 @@
-import { pipeline, Readable } from "node:stream";
+import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { messageOf, UserError } from "@/lib/errors";
 
+/** A chunk may be overwritten once the next is asked for. */
 export type Bytes = AsyncIterable<Uint8Array>;
 
 const HEAD_BYTES = 8192;
@@ -15,7 +16,7 @@ export async function peek(bytes: Bytes): Promise<[Buffer, Bytes]> {
   for (let size = 0; size < HEAD_BYTES;) {
     const next = await iterator.next();
     if (next.done) break;
-    taken.push(next.value);
+    taken.push(Buffer.from(next.value));
     size += next.value.length;
   }
   async function* whole(): Bytes {
@@ -34,9 +35,13 @@ export async function* limited(bytes: Bytes, maxBytes: number, what: string): By
   }
 }
 
+export async function* copied(bytes: Bytes): Bytes {
+  for await (const chunk of bytes) yield Buffer.from(chunk);
+}
+
 async function* gunzipped(bytes: Bytes): Bytes {
   try {
-    yield* pipeline(Readable.from(bytes), createGunzip({ chunkSize: 256 * 1024 }), () => undefined);
+    yield* pipeline(copied(bytes), createGunzip({ chunkSize: 256 * 1024 }), () => undefined);
   } catch (error) {
     throw error instanceof UserError
       ? error
@@ -109,6 +114,6 @@ export async function* savedText(file: Bytes): Bytes {
   const convert = converterFor(head.toString().replace(/^\uFEFF/, ""));
   if (!convert) return yield* bytes;
   const chunks: Uint8Array[] = [];
-  for await (const chunk of limited(bytes, MAX_DOCUMENT_BYTES, "The mail or web page")) chunks.push(chunk);
+  for await (const chunk of limited(bytes, MAX_DOCUMENT_BYTES, "The mail or web page")) chunks.push(Buffer.from(chunk));
   yield Buffer.from(await convert(Buffer.concat(chunks)));
 }

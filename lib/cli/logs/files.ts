@@ -17,9 +17,20 @@ function unreadable(file: string, error: unknown): UserError {
   return new UserError("not-found", `Cannot read ${file}: ${REASONS[code] ?? messageOf(error)}.`);
 }
 
+/** Through one buffer: a stream's new buffer for every chunk costs as much as parsing it. */
+async function* chunksOf(file: string): Bytes {
+  const handle = await open(file);
+  const buffer = Buffer.allocUnsafe(2 ** 20);
+  try {
+    for (let size; (size = (await handle.read(buffer)).bytesRead);) yield buffer.subarray(0, size);
+  } finally {
+    await handle.close();
+  }
+}
+
 export async function* bytesOf(file: string): Bytes {
   try {
-    yield* file === STANDARD_INPUT ? process.stdin : (await open(file)).createReadStream({ highWaterMark: 256 * 1024 });
+    yield* file === STANDARD_INPUT ? process.stdin : chunksOf(file);
   } catch (error) {
     throw unreadable(file, error);
   }

@@ -89,15 +89,19 @@ function worded(markers: string[], pattern: RegExp): Rule {
 }
 
 export const assertionRules: Rule[] = [
-  { markers: ["Assertion"], pattern: /(?<=^|: |\] )Assertion(?: [`'‘]|$)/, read: readGlibc },
-  { markers: ["Assertion"], pattern: /(?<!["'\w])Assertion failed:/, read: readAssertionFailed },
+  {
+    markers: [": Assertion", "Assertion `", "Assertion '"],
+    pattern: /(?<=^|: |\] )Assertion(?: [`'‘]|$)/,
+    read: readGlibc,
+  },
+  { markers: ["Assertion failed"], pattern: /(?<!["'\w])Assertion failed:/, read: readAssertionFailed },
   // The hardened modes of libc++, and Android's C library.
   worded(
     [": assertion ", "Hardening assertion"],
     /^(?<file>.+?):(?<line>\d+): (?:libc\+\+ Hardening |[^:]+: (?<!error: |note: |warning: ))?(?<message>assertion (?<condition>.+) failed.*)/,
   ),
   // The OpenMP runtime, the sanitizers' own checks, and flang.
-  worded(["Assertion"], /^Assertion failure at (?<file>[^(]+)\((?<line>\d+)\): (?<condition>.*)/),
+  worded(["Assertion failure"], /^Assertion failure at (?<file>[^(]+)\((?<line>\d+)\): (?<condition>.*)/),
   worded(["CHECK failed"], /^(?:==\d+==)?\w+:? CHECK failed: (?<file>\S+):(?<line>\d+) "(?<condition>[^"]*)"/),
   worded(
     ["fatal internal"],

@@ -21,14 +21,14 @@ const crash = (message: string, rank: Finding["rank"]): Finding => ({
 });
 
 /** LLVM's handler prints what it was doing and a backtrace, in either order. People often paste only one. */
-function readDump({ lines, at }: Place, finding: Finding): Finding {
+function readDump({ lines, at, isBrief }: Place, finding: Finding): Finding {
   let end = at + 1;
   for (let index = at; index < lines.length && index - end <= MAX_STRAY_LINES; index++) {
     const text = textAt(lines, index);
     if (looksLikeFrame(text)) {
       // A debugger shows the top frame where it stops, and again in the backtrace.
       if ((finding.stacks?.[0]?.frames.length ?? 0) > 1) break;
-      const stack = readFrames(lines, index);
+      const stack = readFrames(lines, index, { isBrief });
       finding.stacks = [{ title: "Stack", frames: stack.frames }];
       end = Math.max(stack.end, index + 1);
       index = end - 1;
@@ -134,7 +134,7 @@ export const crashRules: Rule[] = [
     read: (_, { text }) => crash(text, RANK.signal),
   },
   {
-    markers: ["Exit Code: ", "error: ", "exit: "],
+    markers: ["Exit Code: ", "error: ", "exit: -1", "exit: -6", "exit: -4", "exit: -7", "exit: -8"],
     pattern: /^(?:Exit Code|exit|(?:# )?error: command failed with exit status): (-?\d{1,10}|0x[\da-fA-F]{8})$/,
     read([, status]) {
       const death = deathByStatus(Number(status));

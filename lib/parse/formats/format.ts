@@ -51,6 +51,8 @@ export interface Place {
   /** The index of the line that matched. */
   at: number;
   text: string;
+  /** Only the top of a stack is wanted. */
+  isBrief: boolean;
 }
 
 /** One way in which a tool words a failure. */

@@ -28,8 +28,10 @@ export const infraRules: Rule[] = [
     "out of memory",
     [
       "Killed",
-      "out of memory",
-      "Out of memory",
+      "ERROR: out",
+      "plus: out",
+      "cc1: out",
+      "memory: Kill",
       "allocate memory",
       "memory exhausted",
       "error C10",

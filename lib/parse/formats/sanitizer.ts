@@ -1,10 +1,10 @@
 import type { FailureKind, Stack } from "../failure";
 import { fileName, readLocation } from "../paths";
-import { textAt, type Line } from "../scan/line";
+import { textAt, toLine } from "../scan/line";
 import { looksLikeFrame } from "../stack/frames";
 import { portableName } from "../stack/names";
 import { firstOfComponent, readFrames } from "../stack/stack";
-import { RANK, steady, type Rule } from "./format";
+import { RANK, steady, type Place, type Rule } from "./format";
 
 const KINDS: Record<string, FailureKind> = {
   Address: "asan",
@@ -23,7 +23,7 @@ const MAX_STACKS = 8;
 const MAX_LINES_BETWEEN_STACKS = 14;
 
 /** Each stack is titled by the line before it. */
-function readStacks(lines: Line[], at: number): { stacks: Stack[]; end: number } {
+function readStacks({ lines, at, isBrief }: Place): { stacks: Stack[]; end: number } {
   const stacks: Stack[] = [];
   let end = at + 1;
   for (let index = end; index < lines.length && index - end <= MAX_LINES_BETWEEN_STACKS; index++) {
@@ -31,7 +31,7 @@ function readStacks(lines: Line[], at: number): { stacks: Stack[]; end: number }
     if (text.startsWith("SUMMARY: ")) return { stacks, end: index + 1 };
     if (looksLikeFrame(text)) {
       const title = index === at + 1 ? "" : textAt(lines, index - 1).replace(/^==\d+==|:$/g, "");
-      const stack = readFrames(lines, index, true);
+      const stack = readFrames(lines, index, { inSanitizer: true, isBrief });
       if (stacks.length < MAX_STACKS) stacks.push({ title: title.slice(0, 200) || "Stack", frames: stack.frames });
       end = Math.max(stack.end, index + 1);
       index = end - 1;
@@ -49,14 +49,14 @@ export const sanitizerRules: Rule[] = [
   {
     markers: ["Sanitizer"],
     pattern: HEADLINE,
-    read([, headline = "", tool = "", description = ""], { lines, at, text }) {
+    read([, headline = "", tool = "", description = ""], place) {
       const kind = KINDS[tool];
       // Only two of them call a fault a warning.
       const isWarning =
-        text.includes("WARNING") &&
+        place.text.includes("WARNING") &&
         ((kind !== "msan" && kind !== "tsan") || /^(?:failed|memory layout|unexpected)/.test(description));
       if (!kind || isWarning) return null;
-      const { stacks, end } = readStacks(lines, at);
+      const { stacks, end } = readStacks(place);
       const fault = faultIn(description);
       // Either access of a race may be reported first.
       const racers = fault === "data race" ? stacks.slice(0, 2).map(componentOf).filter(Boolean).sort() : [];
@@ -75,9 +75,9 @@ export const sanitizerRules: Rule[] = [
   {
     markers: ["runtime error"],
     pattern: RUNTIME_ERROR,
-    read({ index, 1: description = "" }, { lines, at, text }) {
-      const location = readLocation(text.slice(0, index));
-      const { stacks, end } = readStacks(lines, at);
+    read({ index, 1: description = "" }, place) {
+      const location = readLocation(place.text.slice(0, index));
+      const { stacks, end } = readStacks(place);
       // Types are spelled by platform.
       const fault = steady(description.replace(/ \(aka '[^']*'\)/g, "").replace(/'[^']*'|-?\b\d[\w.+]*/g, "_"));
       return {
@@ -101,11 +101,7 @@ export const sanitizerRules: Rule[] = [
       const kind = isLeak ? "lsan" : KINDS[tool];
       const [, fault = description, place = "", name] = /^(data race|\S+) (\S+)(?: in (.*))?/.exec(description) ?? [];
       if (!kind) return null;
-      const { frames } = readFrames(
-        [{ number: 0, indent: 0, boxed: false, text: `#0 0x0 in ${name} ${place}` }],
-        0,
-        true,
-      );
+      const { frames } = readFrames([toLine(`#0 0x1 in ${name} ${place}`, 0, false)], 0, { inSanitizer: true });
       return {
         kind,
         rank: RANK.crashDump,

@@ -8,6 +8,8 @@ import { ctestCues, gtestCues, openmpVvCues } from "./unit-tests";
 
 export const CUES: Cue[] = [...litCues, ...gtestCues, ...ctestCues, ...openmpVvCues, ...buildCues, ...ciCues];
 
+const CUES_IN_LIT = CUES.filter(({ endsLitTest }) => endsLitTest);
+
 const LINES_AFTER = 40;
 /** A failed test's or command's output is read whole up to here, and after that only around markers. */
 const WHOLE_LINES = 3000;
@@ -45,23 +47,29 @@ export class Framer implements LineReader {
 
   take = (line: Line): void => {
     const { outline } = this;
-    const isMore = MORE_OF_A_REPORT.test(line.text);
+    const { section } = outline;
     if (!this.takeListed(line)) {
       const found = line.text.startsWith("#") ? undefined : this.cueFor(line);
       found?.cue.act(outline, found.match, line);
       if (!found || found.cue.isContent) this.keep(line);
     }
-    const goesOn = outline.section.frame !== "passed" && ((isMore && this.linesWanted > 0) || this.isReport(line));
-    this.linesWanted = goesOn ? LINES_AFTER : this.linesWanted - 1;
+    this.linesWanted = outline.section === section ? Math.max(this.linesWanted - 1, -1) : -1;
+    if (this.startsOrExtendsReport(line)) this.linesWanted = LINES_AFTER;
     if (line.text) outline.previous = line.text;
   };
+
+  private startsOrExtendsReport(line: Line): boolean {
+    const { frame, status, lines } = this.outline.section;
+    if (frame === "passed" || (status !== undefined && lines.length < WHOLE_LINES - LINES_AFTER)) return false;
+    return (this.linesWanted >= 0 && MORE_OF_A_REPORT.test(line.text)) || this.isReport(line);
+  }
 
   private cueFor({ text, boxed }: Line): { cue: Cue; match: RegExpExecArray } | undefined {
     if (boxed || !text) return undefined;
     const { frame, test } = this.outline.section;
     const isInLit = frame === "lit" || (frame === "passed" && !test);
-    for (const cue of CUES) {
-      const match = (cue.endsLitTest || !isInLit) && cue.pattern.exec(text);
+    for (const cue of isInLit ? CUES_IN_LIT : CUES) {
+      const match = cue.pattern.exec(text);
       if (match) return { cue, match };
     }
     return undefined;

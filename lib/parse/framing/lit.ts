@@ -1,12 +1,15 @@
 import type { Cue, Outline } from "./outline";
 
-const FAILING = "FAIL|XPASS|KPASS|TIMEOUT|UNRESOLVED|ERROR|NOEXE";
+const FAILING = "FAIL|XPASS|TIMEOUT|UNRESOLVED|ERROR|NOEXE";
 const PASSING = "PASS|FLAKYPASS|XFAIL|UNSUPPORTED|SKIPPED|EXCLUDED|FIXED";
 /** With -s, a result can land on the line of the progress meter. lldb's tests print results of their own. */
 const result = (codes: string): RegExp =>
   new RegExp(String.raw`^(?:Testing: [\d. ]*|[\d.][\d. ]*)?(${codes}): (?!LLDB \()(\S[^:]* :: .+)`);
 const PASSING_RESULT = result(PASSING);
 const COUNTER = / \(\d+ of(?: \d[^)]{0,60}\))?$/;
+
+/** A large run has thousands of these. */
+export const LIT_DECOYS = ["XFAIL: "];
 
 const GROUPS: Record<string, string> = {
   Failed: "FAIL",
@@ -30,7 +33,8 @@ const passed = ({ previous }: Outline): boolean => PASSING_RESULT.test(previous)
 
 export const litCues: Cue[] = [
   {
-    markers: ["FAIL: ", "XPASS: ", "KPASS: ", "TIMEOUT: ", "UNRESOLVED: ", "ERROR: ", "NOEXE: "],
+    // A search for XPASS would stop at every PASS. Its banner or the summary finds it.
+    markers: ["FAIL: ", "TIMEOUT: ", "UNRESOLVED: ", "ERROR: ", "NOEXE: "],
     pattern: result(FAILING),
     endsLitTest: true,
     act: (outline, [, status, name = ""], line) =>

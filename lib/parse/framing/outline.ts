@@ -22,6 +22,22 @@ export interface Section {
 
 export type Opening = Omit<Section, "first" | "last" | "lines" | "size">;
 
+function sectionFrom({ frame, test, status, target, command, afterProgress }: Opening, first: number): Section {
+  return {
+    frame,
+    test,
+    status,
+    target,
+    command,
+    afterProgress,
+    succeeded: false,
+    first,
+    last: first,
+    lines: [],
+    size: 0,
+  };
+}
+
 export interface OutlineListener {
   section: (section: Section) => void;
   /** A summary names a test that failed. */
@@ -30,7 +46,7 @@ export interface OutlineListener {
 
 /** What the lines read so far say about where the next one belongs, and about the run as a whole. */
 export class Outline {
-  section: Section = { frame: "loose", first: 1, last: 1, lines: [], size: 0 };
+  section = sectionFrom({ frame: "loose" }, 1);
   /** The last line that was not blank. */
   previous = "";
   /** The result code of the summary group that is being listed. */
@@ -45,7 +61,7 @@ export class Outline {
 
   open(opening: Opening, { number }: Line): void {
     this.listener.section(this.section);
-    this.section = { ...opening, first: number, last: number, lines: [], size: 0 };
+    this.section = sectionFrom(opening, number);
   }
 
   /** Ends the section before this line. */

@@ -43,7 +43,7 @@ export const gtestCues: Cue[] = [
     pattern: /^\[={10}\] (?:(Running)|\d+ tests? from)/,
     act: (outline, [, isStart]) => (isStart ? void outline.openRuns++ : outline.finishRun()),
   },
-  { markers: ["  PASS: "], pattern: /^Ran \d+ tests?\. +PASS: /, act: (outline) => outline.finishRun() },
+  { markers: ["test.  P", "tests.  P"], pattern: /^Ran \d+ tests?\. +PASS: /, act: (outline) => outline.finishRun() },
 ];
 
 export const ctestCues: Cue[] = [
@@ -68,7 +68,7 @@ export const ctestCues: Cue[] = [
 /** The OpenMP Validation and Verification suite prints a result, and then the test's output. */
 export const openmpVvCues: Cue[] = [
   {
-    markers: [": FAIL", ": PASS", "HAS TIMEOUT"],
+    markers: ["FAIL. exit", "PASS. exit", "o: FAIL", "HAS TIMEOUT"],
     pattern: /^(?:\S*\/)?([^\s/]+?\.(?:c|cpp|[fF]90))(?:\.o|\.run)?: (PASS|FAIL|TEST HAS TIMEOUT)\b/,
     act(outline, [, test, outcome], line) {
       outline.open(outcome === "PASS" ? { frame: "passed", test } : { frame: "test", test, status: "FAIL" }, line);

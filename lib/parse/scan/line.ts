@@ -25,11 +25,15 @@ const BOX = /^\s*# \|(?: |$)/;
 /** Buildkite's times and Jenkins's console notes are escape sequences with a payload. */
 const HIDDEN_TEXT = /\x1b_bk;t=\d+\x07|\x1b\[8mha:[\w+/=]*/g;
 const CONTROL = /[\0-\x08\v\f\x0e-\x1f\x7f\uFEFF]/g;
-const NOT_PLAIN = /[\0-\x08\v\f\x0e-\x1f\x7f\xa0\uFEFF]/;
+
 /* eslint-enable no-control-regex */
 
+/** Searches for single characters are far quicker than one for any control character. */
+const isPlain = (raw: string): boolean =>
+  !(raw.includes("\x1b") || raw.includes("\0") || raw.includes("\xa0") || raw.includes("\t"));
+
 function withoutEscapes(raw: string): string {
-  if (!NOT_PLAIN.test(raw)) return raw;
+  if (isPlain(raw)) return raw;
   return stripVTControlCharacters(raw.replace(HIDDEN_TEXT, "")).replace(CONTROL, "").replaceAll("\xa0", " ");
 }
 
@@ -42,8 +46,16 @@ function withoutQuote(text: string): string {
   return text.slice(kept ?? quote.length);
 }
 
+/** Most lines have none of it, and this is told from how they start. */
+const MAY_BE_DECORATED = /^ {0,3}>|^[\d[\uFEFF]|^#(?:#|\d+ \d+\.)|^\s*# \|/;
+
 export function cleanLine(raw: string, number: number): Line {
-  const undated = withoutQuote(withoutEscapes(raw).trimEnd()).replace(TIMESTAMP, "");
+  if (!MAY_BE_DECORATED.test(raw) && isPlain(raw)) return toLine(raw.trimEnd(), number, false);
+  const undated = withoutQuote(
+    withoutEscapes(raw)
+      .replace(/^\uFEFF/, "")
+      .trimEnd(),
+  ).replace(TIMESTAMP, "");
   const printed = withoutQuote(undated).replace(WORKFLOW_COMMAND, "");
   const box = BOX.exec(printed)?.[0] ?? "";
   return toLine(printed.slice(box.length), number, box !== "");

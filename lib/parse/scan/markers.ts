@@ -4,13 +4,21 @@ export const MIN_MARKER_BYTES = 6;
 const WORD = 4;
 const SPAN = 2 * WORD - 1;
 
-const slotOf = (word: number): number => Math.imul(word, 0x9e3779b1) >>> 16;
+/** What green logs are full of. A marker is looked for by the part of it that is least like this. */
+const ORDINARY =
+  "PASS: LLVM :: Clang CodeGen/Transforms (1 of 2)\n[1/2] Building CXX object CMakeFiles/ Linking static library Assertion error memory pointer";
 
-/** Where a marker has the fewest lower-case letters, and so the least in common with ordinary text. */
-function rarestSpan(marker: Buffer): number {
-  const commonness = (start: number): number => marker.subarray(start, start + SPAN).filter((b) => b >= 0x61).length;
+const SLOTS = 2 ** 18;
+const slotOf = (word: number): number => Math.imul(word, 0x2c1b3c6d) >>> 14;
+
+function rarestSpan(marker: string): number {
+  const wordCosts = Array.from(
+    marker,
+    (letter, at) => (ORDINARY.includes(marker.slice(at, at + WORD)) ? 8 : 0) + Number(letter >= "a"),
+  );
+  const costAt = (start: number): number => wordCosts.slice(start, start + WORD).reduce((sum, cost) => sum + cost);
   let best = 0;
-  for (let start = 1; start + SPAN <= marker.length; start++) if (commonness(start) < commonness(best)) best = start;
+  for (let start = 1; start + SPAN <= marker.length; start++) if (costAt(start) < costAt(best)) best = start;
   return best;
 }
 
@@ -20,24 +28,36 @@ export interface Block {
   words: Int32Array;
 }
 
+interface Candidate {
+  marker: Buffer;
+  /** Of the word in the marker. */
+  offset: number;
+  /** The byte before it that makes it a decoy, or -1. */
+  unlessAfter: number;
+  next: Candidate | undefined;
+}
+
 /**
  * Finds any of many strings with one table look-up per four bytes, several times faster than a regular expression.
  * Any seven bytes of a marker cover one aligned word, so the table holds the four words that this can be.
  */
 export class MarkerSearch {
-  private readonly occupied = new Uint8Array(2 ** 16);
-  private readonly candidates = new Map<number, { marker: Buffer; offset: number }[]>();
+  /** Indexes into `candidates`, or 0. */
+  private readonly slots = new Uint16Array(SLOTS);
+  private readonly candidates: (Candidate | undefined)[] = [undefined];
 
-  constructor(markers: string[]) {
+  /** A decoy is a marker with one more letter in front, and is passed over. */
+  constructor(markers: string[], decoys: string[] = []) {
     for (const text of new Set(markers)) {
       const marker = Buffer.from(text);
       if (marker.length < MIN_MARKER_BYTES) throw new RangeError(`The marker "${text}" is too short.`);
-      const start = rarestSpan(marker);
-      for (let offset = start; offset < start + WORD; offset++) this.add(marker, offset);
+      const start = rarestSpan(marker.toString("latin1"));
+      const unlessAfter = decoys.find((decoy) => decoy.slice(1) === text)?.charCodeAt(0) ?? -1;
+      for (let offset = start; offset < start + WORD; offset++) this.add(marker, offset, unlessAfter);
     }
   }
 
-  private add(marker: Buffer, offset: number): void {
+  private add(marker: Buffer, offset: number, unlessAfter: number): void {
     const word = new Uint8Array(WORD);
     const value = new Int32Array(word.buffer);
     word.set(marker.subarray(offset, offset + WORD));
@@ -46,46 +66,39 @@ export class MarkerSearch {
     for (let last = 0; last < (isOpen ? 256 : 1); last++) {
       if (isOpen) word[WORD - 1] = last;
       const slot = slotOf(value[0] ?? 0);
-      this.occupied[slot] = 1;
-      this.candidates.set(slot, [...(this.candidates.get(slot) ?? []), { marker, offset }]);
+      this.slots[slot] =
+        this.candidates.push({ marker, offset, unlessAfter, next: this.candidates[this.slots[slot] ?? 0] }) - 1;
     }
   }
 
   /** The start of a marker in the first line between `from` and `to` that has one, or -1. */
   find({ bytes, words }: Block, from: number, to: number): number {
+    const { slots, candidates } = this;
     const end = (to + WORD - 1) >> 2;
-    for (let index = from >> 2; (index = nextOccupied(this.occupied, words, index, end)) < end; index++) {
-      for (const { marker, offset } of this.candidates.get(slotOf(words[index] ?? 0)) ?? []) {
-        const start = index * WORD - offset;
-        if (start >= from && start + marker.length <= to && standsAt(bytes, start, marker)) return start;
+    for (let index = from >> 2; (index = nextOccupied(slots, words, index, end)) < end; index++) {
+      for (let candidate = candidates[slots[slotOf(words[index] ?? 0)] ?? 0]; candidate; candidate = candidate.next) {
+        const start = index * WORD - candidate.offset;
+        if (start < from || !standsAt(bytes, start, to, candidate.marker)) continue;
+        if (start === 0 || bytes[start - 1] !== candidate.unlessAfter) return start;
       }
     }
     return -1;
   }
 }
 
-function nextOccupied(occupied: Uint8Array, words: Int32Array, from: number, end: number): number {
+/** The hot loop: the first word from `from` on that may be part of a marker. */
+function nextOccupied(slots: Uint16Array, words: Int32Array, from: number, end: number): number {
   let index = from;
-  while (index < end && occupied[slotOf(words[index] ?? 0)] === 0) index++;
+  for (; index + 3 < end; index += 4) {
+    const first = (slots[slotOf(words[index] ?? 0)] ?? 0) | (slots[slotOf(words[index + 1] ?? 0)] ?? 0);
+    if (first | (slots[slotOf(words[index + 2] ?? 0)] ?? 0) | (slots[slotOf(words[index + 3] ?? 0)] ?? 0)) break;
+  }
+  while (index < end && slots[slotOf(words[index] ?? 0)] === 0) index++;
   return index;
 }
 
-function standsAt(bytes: Buffer, start: number, marker: Buffer): boolean {
+function standsAt(bytes: Buffer, start: number, to: number, marker: Buffer): boolean {
+  if (start + marker.length > to) return false;
   for (let index = 0; index < marker.length; index++) if (bytes[start + index] !== marker[index]) return false;
   return true;
-}
-
-/** Counts four bytes at a time. */
-export function countNewlines({ bytes, words }: Block, from: number, to: number): number {
-  let count = 0;
-  let start = from;
-  let end = to;
-  while (start < end && start % WORD) if (bytes[start++] === 0x0a) count++;
-  while (start < end && end % WORD) if (bytes[--end] === 0x0a) count++;
-  for (let index = start >> 2, last = end >> 2; index < last; index++) {
-    const zeroed = (words[index] ?? 0) ^ 0x0a0a0a0a;
-    const highBits = ~(((zeroed & 0x7f7f7f7f) + 0x7f7f7f7f) | zeroed | 0x7f7f7f7f);
-    count += Math.imul(highBits >>> 7, 0x01010101) >>> 24;
-  }
-  return count;
 }

@@ -10,13 +10,13 @@ interface Parts {
 
 /** Cuts `text` at the last `separator`. */
 function splitAtLast(text: string, separator: string): [string, string | undefined] {
-  const at = text.lastIndexOf(separator);
+  const at = text.includes(separator) ? text.lastIndexOf(separator) : -1;
   return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + separator.length)];
 }
 
 /** Where the path that ends a frame begins. It may hold blanks, and so may the name before it. */
 function startOfPath(text: string): number {
-  const drive = text.lastIndexOf(":\\") - 1;
+  const drive = text.includes("\\") ? text.lastIndexOf(":\\") - 1 : -1;
   if (drive >= 0 && (drive === 0 || text[drive - 1] === " ")) return drive;
   const root = text.lastIndexOf(" /") + 1;
   return root && !/[)>]/.test(text.slice(root)) ? root : text.lastIndexOf(" ") + 1;
@@ -34,7 +34,7 @@ function withoutModule(text: string): [string, string | undefined] {
 
 /** LLVM's handler and the sanitizers: a name, then a source location, a module or both. */
 function symbolizerParts(text: string): Parts {
-  const [described, module] = withoutModule(splitAtLast(text, " (BuildId: ")[0]);
+  const [described, module] = withoutModule(text.endsWith(")") ? splitAtLast(text, " (BuildId: ")[0] : text);
   const rest = described.trimEnd();
   const start = startOfPath(rest);
   const path = rest.slice(start);
@@ -72,16 +72,17 @@ function windowsParts(text: string): Parts {
   };
 }
 
-type Groups = Partial<Record<"index" | "module" | "rest", string>>;
-
+/** Each matches up to where its reader takes over. The groups are the frame's number, its module and its symbol. */
 const LAYOUTS: [RegExp, (rest: string) => Parts][] = [
-  [/^#(?<index>\d+) {1,3}(?:0x[\da-f]+ in )?(?<rest>(?!0x)\S.*? \((?:\)|\w+(?:@entry)?=).*)/, debuggerParts],
-  [/^#(?<index>\d+) +0x[\da-fA-F]+(?: +in(?= ))?(?<rest> .*|$)/, symbolizerParts],
-  [/^#(?<index>\d+) (?<rest>\S.*(?:\+0x[\da-f]+\)|:\d+|BuildId: \w+\)))$/, symbolizerParts],
-  [/^(?:\* )?frame #(?<index>\d+): (?:0x[\da-f]+ ?)?(?<rest>.*)/, lldbParts],
-  [/^(?<index>\d+) +(?<module>\S+) +0x[\da-f]{8,16}(?<rest> .*|$)/, (name) => ({ name })],
-  [/^(?<module>[^\s(]+?)(?:\((?<rest>[^\s+)]*)\+0x[\da-f]+\))? ?\[0x[\da-f]+\]$/, (name) => ({ name })],
-  [/^0x[\dA-F]{8,16}(?: \(0x[\dA-Fx ]+\))?, (?<rest>.*)/, windowsParts],
+  // gdb alone both pads an address with zeros and follows it with `in`, but for Darwin's sanitizers.
+  [/^#(\d+) 0x(?:[1-9a-f][\da-f]* in|[\da-f]+(?! in ))(?= |$)/, symbolizerParts],
+  [/^#(\d+) {1,3}(?:0x[\da-f]+ in )?(?=(?!0x)\S.*? \((?:\)|\w+(?:@entry)?=))/, debuggerParts],
+  [/^#(\d+) +0x[\da-fA-F]+(?: +in(?= ))?(?= |$)/, symbolizerParts],
+  [/^#(\d+) (?=\S.*(?:\+0x[\da-f]+\)|:\d+|BuildId: \w+\))$)/, symbolizerParts],
+  [/^(?:\* )?frame #(\d+): (?:0x[\da-f]+ ?)?/, lldbParts],
+  [/^(\d+) +(\S+) +0x[\da-f]{8,16}(?= |$)/, (name) => ({ name })],
+  [/^()([^\s(]+?)(?:\(([^\s+)]*)\+0x[\da-f]+\))? ?\[0x[\da-f]+\]$/, (name) => ({ name })],
+  [/^0x[\dA-F]{8,16}(?: \(0x[\dA-Fx ]+\))?, /, windowsParts],
 ];
 
 export const looksLikeFrame = (text: string): boolean => LAYOUTS.some(([layout]) => layout.test(text));
@@ -89,13 +90,13 @@ export const looksLikeFrame = (text: string): boolean => LAYOUTS.some(([layout])
 /** `position` numbers the frames of tools that do not. */
 export function readFrame(text: string, position: number): UnjudgedFrame | null {
   for (const [layout, partsOf] of LAYOUTS) {
-    const groups: Groups | undefined = layout.exec(text)?.groups;
-    if (!groups) continue;
-    const { name = "", location, module = groups.module } = partsOf(groups.rest?.trim() ?? "");
-    const symbol = name.trim().replace(/(?: \+ \d+|\+0x[\da-f]+)$/, "");
+    const head = layout.exec(text);
+    if (!head) continue;
+    const { name = "", location, module = head[2] } = partsOf(head[3] ?? text.slice(head[0].length).trim());
+    const symbol = name.includes("+") ? name.trim().replace(/(?: \+ \d+|\+0x[\da-f]+)$/, "") : name.trim();
     const isNameless = /^(?:\?\?|<null>|<unknown>|___lldb_unnamed|$)/.test(symbol);
     return {
-      index: groups.index ? Number(groups.index.slice(0, 9)) : position,
+      index: head[1] ? Number(head[1].slice(0, 9)) : position,
       function: (!isNameless && readableName(symbol).slice(0, 300)) || null,
       file: location?.file ?? null,
       line: location?.line ?? null,

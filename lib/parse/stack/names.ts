@@ -2,8 +2,7 @@ const ANONYMOUS = "(anonymous namespace)";
 /** Stands in for it while brackets are removed. */
 const ANONYMOUS_MARK = "\x01";
 const ANONYMOUS_SPELLINGS = /\(anonymous namespace\)|`anonymous[ -]namespace'|\{anonymous\}/g;
-const OPERATOR = /operator ?(?:\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[<>]=?|(?:new|delete)(?: ?\[\])?)/y;
-const BRACKET_OR_OPERATOR = /[<>()[\]{}]|\boperator\b/g;
+const UNPAIRED = /\boperator ?(?:\(\)|\[\]|<=>|<<=?|>>=?|[<>]=?|(?:new|delete) ?\[\])|->/g;
 const QUALIFIERS = / (?:const|volatile|noexcept|__ptr64|&&?)(?=$| |::)/g;
 /** The pieces into which compilers split or specialise a function. */
 const CLONE_SUFFIX = /\.(?:cold|part|isra|constprop|llvm|lto_priv)\b.*/;
@@ -23,22 +22,23 @@ function nameInSymbol(symbol: string): string {
   return parts.join("::") || symbol;
 }
 
+const OPENING = 1;
+const CLOSING = 2;
+const BRACKETS = Uint8Array.from({ length: 128 }, (_, code) => {
+  const letter = String.fromCharCode(code);
+  return "<([{".includes(letter) ? OPENING : ">)]}".includes(letter) ? CLOSING : 0;
+});
+
 function outsideBrackets(text: string): string {
+  // Brackets that are not half of a pair are hidden from the count.
+  const counted = /operator|->/.test(text) ? text.replace(UNPAIRED, (name) => "_".repeat(name.length)) : text;
   let kept = "";
   let depth = 0;
   let from = 0;
-  BRACKET_OR_OPERATOR.lastIndex = 0;
-  while (BRACKET_OR_OPERATOR.test(text)) {
-    const after = BRACKET_OR_OPERATOR.lastIndex;
-    const last = text.charAt(after - 1);
-    if (last === "r") {
-      OPERATOR.lastIndex = after - "operator".length;
-      if (OPERATOR.test(text)) BRACKET_OR_OPERATOR.lastIndex = OPERATOR.lastIndex;
-    } else if ("<([{".includes(last)) {
-      if (depth++ === 0) kept += text.slice(from, after - 1);
-    } else if (depth > 0 && text.charAt(after - 2) + last !== "->" && --depth === 0) {
-      from = after;
-    }
+  for (let index = 0; index < counted.length; index++) {
+    const bracket = BRACKETS[Math.min(counted.charCodeAt(index), 127)];
+    if (bracket === OPENING && depth++ === 0) kept += text.slice(from, index);
+    else if (bracket === CLOSING && depth > 0 && --depth === 0) from = index + 1;
   }
   return depth ? kept : kept + text.slice(from);
 }

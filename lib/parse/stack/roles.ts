@@ -60,17 +60,37 @@ function roleOf({ function: name, file, module }: UnjudgedFrame, inSanitizer: bo
   return isGeneric ? "generic" : "component";
 }
 
-const MAX_REPORTER_DEPTH = 24;
+/** After this many frames of components, no more plumbing follows and the bug has been told from others. */
+export const TELLING_FRAMES = 3;
 
-export function withRoles(frames: UnjudgedFrame[], inSanitizer: boolean): Frame[] {
-  let reporter = frames.slice(0, MAX_REPORTER_DEPTH).findLastIndex((frame) => REPORTER.test(frame.function ?? ""));
-  while (reporter >= 0 && frames[reporter + 1]?.isAtEntry) reporter++;
-  return frames.map((frame, position) => ({
-    index: frame.index,
-    function: frame.function,
-    file: frame.file,
-    line: frame.line,
-    module: frame.module,
-    role: position <= reporter ? "plumbing" : roleOf(frame, inSanitizer),
-  }));
+/** Gives frames their roles as they are read, from the top down. */
+export class FrameList {
+  readonly frames: Frame[] = [];
+  private components = 0;
+  private followsReporter = false;
+
+  constructor(private readonly inSanitizer: boolean) {}
+
+  get hasTellingFrames(): boolean {
+    return this.components >= TELLING_FRAMES;
+  }
+
+  add(frame: UnjudgedFrame): void {
+    const reports = REPORTER.test(frame.function ?? "") || (this.followsReporter && frame.isAtEntry === true);
+    this.followsReporter = reports && !this.hasTellingFrames;
+    if (this.followsReporter) {
+      for (const callee of this.frames) callee.role = "plumbing";
+      this.components = 0;
+    }
+    const role = this.followsReporter ? "plumbing" : roleOf(frame, this.inSanitizer);
+    if (role === "component") this.components++;
+    this.frames.push({
+      index: frame.index,
+      function: frame.function,
+      file: frame.file,
+      line: frame.line,
+      module: frame.module,
+      role,
+    });
+  }
 }

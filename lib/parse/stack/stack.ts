@@ -1,17 +1,18 @@
 import type { Frame, Stack } from "../failure";
-import { textAt, type Line } from "../scan/line";
+import { joinLines, textAt, type Line } from "../scan/line";
 import { looksLikeFrame, readFrame } from "./frames";
-import { withRoles, type UnjudgedFrame } from "./roles";
+import { FrameList } from "./roles";
 
 export const MAX_FRAMES = 256;
 /** Mail wraps a long frame, and gdb wraps its arguments. */
 const MAX_WRAPPED_LINES = 6;
 const FRAME_END = /(?::\d+|\+0x[\da-f]+\)|\+ \d+|BuildId: \w+\)|\]|\.so[.\d]*)$/i;
-const OMISSION = /^(?:\[?(?:\.\.\.|…)\]?|<snip>)$/;
+const OMISSION = /^(?:\[?(?:\.\.\.|…)\]?|<snip>|)$/;
+const FIRST_FRAME = /^(?:\* )?(?:frame )?#?0[ :]/;
 
 /** The end of the frame that starts at `at`. Lines continue it only if they bring it to a proper end. */
 function endOfFrame(lines: Line[], at: number): number {
-  if (FRAME_END.test(textAt(lines, at).slice(-80))) return at + 1;
+  if (textAt(lines, at + 1).startsWith("#") || FRAME_END.test(textAt(lines, at).slice(-80))) return at + 1;
   for (let next = at + 1; next <= at + MAX_WRAPPED_LINES; next++) {
     const text = textAt(lines, next);
     if (!text || looksLikeFrame(text) || /^\w[\w ]*: /.test(text)) break;
@@ -20,21 +21,33 @@ function endOfFrame(lines: Line[], at: number): number {
   return at + 1;
 }
 
+interface Reading {
+  inSanitizer?: boolean;
+  /** Stop at the frames that decide the diagnosis and the signature. */
+  isBrief?: boolean;
+}
+
 /** Reads the frames that start at `from`. */
-export function readFrames(lines: Line[], from: number, inSanitizer = false): { frames: Frame[]; end: number } {
-  const frames: UnjudgedFrame[] = [];
+export function readFrames(
+  lines: Line[],
+  from: number,
+  { inSanitizer = false, isBrief }: Reading,
+): { frames: Frame[]; end: number } {
+  const list = new FrameList(inSanitizer);
+  const { frames } = list;
   let end = from;
   while (end < lines.length) {
-    const isGap = frames.length > 0 && (!textAt(lines, end) || OMISSION.test(textAt(lines, end)));
+    const isGap = frames.length > 0 && OMISSION.test(textAt(lines, end));
     const start = end + Number(isGap);
-    const next = endOfFrame(lines, start);
-    const text = lines.slice(start, next).reduce((whole, line) => `${whole}${whole && " "}${line.text}`, "");
-    const frame = looksLikeFrame(textAt(lines, start)) && readFrame(text, frames.length);
-    if (!frame || frame.index < (frames.at(-1)?.index ?? 0) || (isGap && frame.index === 0)) break;
-    if (frames.length < MAX_FRAMES) frames.push(frame);
-    end = next;
+    const head = textAt(lines, start);
+    if (!looksLikeFrame(head) || (frames.length > 0 && FIRST_FRAME.test(head) && (isGap || frames.at(-1)?.index !== 0)))
+      break;
+    end = endOfFrame(lines, start);
+    if (frames.length >= MAX_FRAMES || (isBrief && list.hasTellingFrames)) continue;
+    const frame = readFrame(end > start + 1 ? joinLines(lines.slice(start, end)) : head, frames.length);
+    if (frame) list.add(frame);
   }
-  return { frames: withRoles(frames, inSanitizer), end };
+  return { frames, end };
 }
 
 export const firstMeaningful = (stack?: Stack): Frame | undefined =>

@@ -1,6 +1,8 @@
 "use client";
 
+import { useState } from "react";
 import { Button } from "@/components/ui/button";
+import { Field, Input } from "@/components/ui/inputs";
 import { ErrorNotice, Query } from "@/components/ui/states";
 import { useApi, useApiMutation } from "@/lib/api/hooks";
 import { addSource, listPresets } from "@/lib/api/sources";
@@ -8,6 +10,7 @@ import { addSource, listPresets } from "@/lib/api/sources";
 /** Well-known sources. None is contacted before its button is pressed. */
 export function Presets({ onAdded }: { onAdded?: () => void }) {
   const add = useApiMutation(addSource);
+  const [checkout, setCheckout] = useState("");
   return (
     <>
       <Query query={useApi(listPresets, {}, { live: false })} what="the presets">
@@ -25,7 +28,9 @@ export function Presets({ onAdded }: { onAdded?: () => void }) {
                   aria-label={`Watch ${title}`}
                   disabled={add.isPending}
                   busy={add.isPending && add.variables.url === source.url}
-                  onClick={() => add.mutate(source, { onSuccess: onAdded })}
+                  onClick={() =>
+                    add.mutate({ ...source, repository: checkout.trim() || source.repository }, { onSuccess: onAdded })
+                  }
                 >
                   Watch
                 </Button>
@@ -34,6 +39,15 @@ export function Presets({ onAdded }: { onAdded?: () => void }) {
           </ul>
         )}
       </Query>
+      <Field label="Your llvm-project checkout, if you have one" hint="It is only read, and saves a large download.">
+        <Input
+          value={checkout}
+          onChange={({ target }) => setCheckout(target.value)}
+          placeholder="/path/to/llvm-project"
+          spellCheck={false}
+          className="font-mono text-xs"
+        />
+      </Field>
       <ErrorNotice error={add.error} />
     </>
   );

@@ -32,9 +32,6 @@ export const search = endpoint({
   }),
 });
 
-/** These lists are ranked, so their cursor is how many rows came before. */
-const ranked = { limit: paging.limit, cursor: text(9).regex(/^\d+$/, "must be the `next` of a page").optional() };
-
 const testBotSchema = z.object({
   id: z.number(),
   name: z.string(),
@@ -50,7 +47,7 @@ export const getTestHistory = endpoint({
   path: "/tests/history",
   summary: "A test on every bot where it has failed, the last to fail first",
   role: "reader",
-  input: z.object({ name: text(2000).min(1), ...ranked }),
+  input: z.object({ name: text(2000).min(1), ...paging }),
   output: pageOf(testBotSchema).extend({
     botCount: z.number(),
     failureCount: z.number(),
@@ -64,7 +61,7 @@ export const listFlakyTests = endpoint({
   path: "/tests/flaky",
   summary: "The tests of flaky incidents that have not ended, the most failures first",
   role: "reader",
-  input: z.object({ q: text(200).default(""), ...ranked }),
+  input: z.object({ q: text(200).default(""), ...paging }),
   output: pageOf(
     z.object({
       name: z.string(),

@@ -1,4 +1,5 @@
 import { groupBy, orderBy, sumBy } from "es-toolkit";
+import { numbersInCursor } from "@/lib/api/cursor";
 import { toPage } from "@/lib/api/fields";
 import type { FlakyTest, TestBot } from "@/lib/api/search";
 import type { FailureKind } from "@/lib/parse/failure";
@@ -9,7 +10,7 @@ import { everyWord, wordsOf } from "./search-words";
 const MAX_COUNTED_FAILURES = 2000;
 const RECENT_BUILDS = 20;
 
-interface Ranked {
+interface Paging {
   limit: number;
   cursor?: string;
 }
@@ -74,8 +75,8 @@ function inGitOrder(builds: RecentBuild[]): RecentBuild[] {
   return builds.every(({ position }) => position !== null) ? orderBy(builds, ["position"], ["desc"]) : builds;
 }
 
-export async function readTestHistory(db: Db, test: string, { limit, cursor }: Ranked) {
-  const offset = Number(cursor ?? 0);
+export async function readTestHistory(db: Db, test: string, { limit, cursor }: Paging) {
+  const [offset = 0] = numbersInCursor(cursor);
   const bots = await failingBots(db, test);
   const { items, next } = toPage(bots.slice(offset), limit, () => offset + limit);
   const recent = await recentBuilds(db, test, items);
@@ -89,8 +90,8 @@ export async function readTestHistory(db: Db, test: string, { limit, cursor }: R
   };
 }
 
-export async function readFlakyTests(db: Db, query: string, { limit, cursor }: Ranked) {
-  const offset = Number(cursor ?? 0);
+export async function readFlakyTests(db: Db, query: string, { limit, cursor }: Paging) {
+  const [offset = 0] = numbersInCursor(cursor);
   const rows = await db.$queryRaw<(Omit<FlakyTest, "lastSeenAt"> & { lastSeenAt: Date })[]>`
     SELECT key.test AS name, sum(shown."failureCount")::int AS "failureCount", max(shown."builderCount") AS "botCount",
       max(incident."lastSeenAt") AS "lastSeenAt", array_agg(DISTINCT incident.id) AS "incidentIds",

@@ -7,6 +7,8 @@ export const wordSchema = z.array(z.union([z.string(), z.object({ folder: z.enum
 
 export const recipeStepSchema = z.object({
   phase: z.enum(["configure", "build", "test"]),
+  /** It runs in the checkout. Other steps run in the build folder, and name every folder that they use. */
+  inCheckout: z.boolean().optional(),
   environment: z.record(z.string(), wordSchema),
   argv: z.array(wordSchema),
 });
@@ -24,6 +26,8 @@ export const reproductionSchema = z.object({
   failureId: z.number(),
   buildId: z.number(),
   builder: z.object({ id: z.number(), name: z.string(), platform: z.string().nullable() }),
+  /** A git URL, or the path of a checkout on the server. */
+  repository: z.string(),
   revision: z.string().nullable(),
   test: z.string().nullable(),
   shell: z.enum(["sh", "powershell"]),
@@ -69,6 +73,6 @@ export const listIncidentReproductions = endpoint({
   path: "/incidents/:id/reproductions",
   summary: "How to reproduce an incident: one recipe for each failing bot, the easiest first",
   role: "reader",
-  input: byId.extend({ revision, limit: integer.min(1).max(50).default(10) }),
+  input: byId.extend({ revision, builderId: integer.optional(), limit: integer.min(1).max(50).default(10) }),
   output: pageOf(reproductionSchema),
 });

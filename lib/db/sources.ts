@@ -1,7 +1,9 @@
 import { isNil, omitBy } from "es-toolkit";
 import type { z } from "zod";
 import { sourceOptionsSchema, type NewSource, type sourceSchema, type updateSource } from "@/lib/api/sources";
+import type { Context } from "@/lib/context";
 import { found, UserError } from "@/lib/errors";
+import { removeFolder } from "@/lib/git/folder";
 import type { Address, CheckedSource } from "@/lib/sources/check";
 import { redact } from "@/lib/sources/redact";
 import type { Db } from "./connection";
@@ -104,8 +106,9 @@ export async function retryBuildsNow(db: Db, sourceId: number): Promise<void> {
 }
 
 /** Its repository goes with it, commits and incidents included, unless another source uses that. */
-export async function deleteSource(db: PrismaClient, id: number): Promise<void> {
-  const { repositoryId } = found(await db.source.findUnique({ where: { id } }), `Source ${id}`);
+export async function deleteSource({ db, dataDir }: Context, id: number): Promise<void> {
+  const source = await db.source.findUnique({ where: { id }, include: { repository: true } });
+  const { repositoryId, repository } = found(source, `Source ${id}`);
   await db.source.update({ where: { id }, data: { nextSyncAt: null, error: "It is being removed." } });
   // A few at a time, so that nobody else waits long.
   for (let deleted = 1; deleted > 0;) {
@@ -114,11 +117,13 @@ export async function deleteSource(db: PrismaClient, id: number): Promise<void> 
         SELECT build.id FROM "Builder" builder JOIN "Build" build ON build."builderId" = builder.id
         WHERE "sourceId" = ${id} LIMIT ${BUILDS_PER_DELETE})`;
   }
-  await db.$transaction(async (tx) => {
+  const wasLast = await db.$transaction(async (tx) => {
     await tx.source.deleteMany({ where: { id } });
-    await tx.repository.deleteMany({ where: { id: repositoryId, sources: { none: {} } } });
+    const { count } = await tx.repository.deleteMany({ where: { id: repositoryId, sources: { none: {} } } });
     await tx.$executeRaw`
       INSERT INTO "TriageTask" ("branchId", cause, quiet)
       SELECT id, 'rebuild', true FROM "Branch" WHERE "repositoryId" = ${repositoryId}`;
+    return count > 0;
   });
+  if (wasLast) await removeFolder(dataDir, repository.location);
 }

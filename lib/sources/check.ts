@@ -28,7 +28,7 @@ export function addressOf({ kind, url: typed, name }: Pick<NewSource, "kind" | "
   return { url, name: name ?? url.replace(/^https?:\/\//, "").slice(0, 100) };
 }
 
-export type CheckedSource = Address & CheckedLocation & { builders: number; branch: string };
+export type CheckedSource = Address & CheckedLocation & { builders: number };
 
 /** Asks the source and git whether they are what they are said to be. */
 export async function checkNewSource(
@@ -36,7 +36,7 @@ export async function checkNewSource(
   source: NewSource,
 ): Promise<CheckedSource> {
   const address = addressOf(source);
-  const repository = await checkLocation(source.repository, source.branch ?? "main");
+  const repository = await checkLocation(source.repository, source.branch);
   const client = clientFor(context, { url: address.url, options: source, repository });
   const { builders } = await adapterFor(source.kind)
     .check(client)
@@ -45,5 +45,5 @@ export async function checkNewSource(
       const kind = source.kind === "buildbot" ? "a Buildbot master" : "a Jenkins server";
       throw new SourceError(`Cannot read ${address.url} as ${kind}: ${error.message}`, error);
     });
-  return { branch: source.branch ?? "main", ...address, ...repository, builders };
+  return { ...address, ...repository, builders };
 }

@@ -40,8 +40,8 @@ export const sourcesRoutes: Route[] = [
     await changeSource(db, change);
     return readSource(db, change.id);
   }),
-  route(removeSource, async ({ id }, { db }) => {
-    await deleteSource(db, id);
+  route(removeSource, async ({ id }, context) => {
+    await deleteSource(context, id);
     return { ok: true as const };
   }),
   route(syncSource, async ({ id }, { db }) => {

@@ -7,7 +7,7 @@ import { adapterFor, clientFor } from "@/lib/sources/adapters";
 import { SourceError } from "@/lib/sources/source-error";
 import { REQUESTS_AT_ONCE } from "@/lib/sources/turns";
 import type { Job, JobContext } from "../job";
-import { backOffUntil, markStale, reasonOf, unlessRemoved, type PolledSource } from "./health";
+import { backOffUntil, loadSource, markStale, reasonOf, unlessRemoved, type PolledSource } from "./health";
 
 /** With the pauses between them, about two days. */
 const MAX_ATTEMPTS = 20;
@@ -33,14 +33,13 @@ async function readBuild({ db, adapter, client }: Reader, { lastPass, ...build }
   await storeDetails(db, build.id, details);
 }
 
-async function postpone({ db }: Reader, { id, attempts }: UnreadBuild, error: Error): Promise<void> {
+async function postpone({ db }: Reader, { id, attempts }: UnreadBuild, error: string, giveUp: boolean): Promise<void> {
   await db.$transaction(async (tx) => {
-    const retryAt = attempts + 1 < MAX_ATTEMPTS ? backOffUntil(attempts, MAX_PAUSE_SECONDS) : null;
-    const data = { error: reasonOf(error), attempts: attempts + 1, retryAt };
+    const data = { error, attempts: attempts + 1, retryAt: giveUp ? null : backOffUntil(attempts, MAX_PAUSE_SECONDS) };
     const { count } = await tx.build.updateMany({ where: { id, state: "listed" }, data });
     if (count === 0) return;
     await tx.log.deleteMany({ where: { buildId: id } });
-    if (!retryAt) await markReady(tx, [id]);
+    if (giveUp) await markReady(tx, [id]);
   });
 }
 
@@ -49,11 +48,14 @@ async function readOrPostpone(reader: Reader, build: UnreadBuild): Promise<void>
   try {
     await readBuild(reader, build);
   } catch (error) {
-    if (reader.signal.aborted || !(error instanceof Error)) throw error;
-    if (!(error instanceof SourceError)) reader.log.error({ err: error, buildId: build.id }, "a build was not stored");
-    else if (error.retryAt || error.status === 429) throw error;
-    else await reader.adapter.check(reader.client);
-    await postpone(reader, build, error);
+    if (reader.signal.aborted || !(await loadSource(reader.db, reader.source.id))) throw error;
+    if (!(error instanceof SourceError)) {
+      reader.log.error({ err: error, buildId: build.id }, "a build's logs were not stored");
+      return postpone(reader, build, "Its logs could not be stored; the server's log has the cause.", false);
+    }
+    if (error.retryAt || error.status === 429) throw error;
+    await reader.adapter.check(reader.client);
+    await postpone(reader, build, reasonOf(error), build.attempts + 1 >= MAX_ATTEMPTS);
   }
 }
 

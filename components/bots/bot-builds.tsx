@@ -17,19 +17,19 @@ import { useApiPages } from "@/lib/api/hooks";
 function BuildRow({ build, usualBranch }: { build: BotBuild; usualBranch: string | null }) {
   const { id, number, result, revision, cause, failureCount, branch } = build;
   return (
-    <li data-row className="grid grid-cols-[5rem_minmax(0,1fr)] items-baseline gap-x-3 px-3 py-1.5 lg:flex">
-      <RowLink href={paths.build(id)} className="w-20 shrink-0">
+    <li data-row className="flex flex-wrap items-baseline gap-x-3 gap-y-0.5 px-3 py-1.5">
+      <RowLink href={paths.build(id)} className="shrink-0 max-lg:mr-auto lg:w-18">
         <Result result={result} /> <span className="tabular-nums">{number}</span>
       </RowLink>
-      <div className="flex min-w-0 flex-1 items-baseline gap-2">
-        {cause ? <BuildCause cause={cause} /> : <span className="text-muted">{lookOf(result).word}</span>}
+      <div className="flex min-w-0 items-baseline gap-x-2 max-lg:order-last max-lg:w-full max-lg:flex-wrap lg:flex-1">
+        {cause ? <BuildCause cause={cause} /> : <span className="text-muted max-lg:hidden">{lookOf(result).word}</span>}
         {failureCount > 1 && <Badge>{plural(failureCount, "failure")}</Badge>}
         {build.forced && <Badge>forced</Badge>}
         {branch !== usualBranch && <Badge>{branch}</Badge>}
       </div>
-      <div className="col-start-2 flex flex-wrap items-baseline gap-x-3 text-xs text-muted">
+      <div className="flex items-baseline gap-x-3 text-xs text-muted">
         <span className="lg:w-20">{revision && <CommitLink sha={revision} />}</span>
-        <span className="truncate lg:w-40" title={build.worker ?? undefined}>
+        <span className="truncate max-sm:hidden lg:w-40" title={build.worker ?? undefined}>
           {build.worker}
         </span>
         <span className="lg:w-14 lg:text-right">{durationOf(build)}</span>

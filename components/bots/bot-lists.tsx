@@ -15,7 +15,7 @@ export function LastGreen({ lastGreen }: Pick<Bot, "lastGreen">) {
   if (!lastGreen) return "no green build known";
   return (
     <Link href={paths.build(lastGreen.id)} plain className="hover:underline">
-      green <TimeAgo time={lastGreen.finishedAt ?? lastGreen.startedAt} />
+      <TimeAgo time={lastGreen.finishedAt ?? lastGreen.startedAt} bare /> since green
     </Link>
   );
 }

@@ -26,14 +26,17 @@ import { botsWith } from "./filters";
 
 const STATUS_TONES = { red: "bad", green: "good", unknown: "neutral" } as const;
 
-function Labels({ bot: { source, platform, tags } }: { bot: Bot }) {
+function Labels({ bot }: { bot: Bot }) {
+  const { status, source, platform, tags } = bot;
   const labels = [
     { text: source.name, filter: { source: source.name } },
     ...(platform ? [{ text: platform, filter: { platform } }] : []),
     ...tags.filter((tag) => tag !== platform).map((tag) => ({ text: tag, filter: { tag } })),
   ];
   return (
-    <span className="flex flex-wrap gap-x-3">
+    <span className="flex flex-wrap items-center gap-x-2.5">
+      <Badge tone={STATUS_TONES[status]}>{status === "unknown" ? "no result yet" : status}</Badge>
+      <BotFlags bot={bot} />
       {labels.map(({ text, filter }) => (
         <Link key={botsWith(filter)} href={botsWith(filter)}>
           {text}
@@ -88,16 +91,7 @@ function BotView({ bot }: { bot: OutputOf<typeof getBot> }) {
   useTitle(bot.name);
   return (
     <>
-      <PageHeader
-        title={bot.name}
-        hint={<Labels bot={bot} />}
-        actions={
-          <>
-            <Badge tone={STATUS_TONES[bot.status]}>{bot.status === "unknown" ? "no result yet" : bot.status}</Badge>
-            <BotFlags bot={bot} />
-          </>
-        }
-      />
+      <PageHeader title={bot.name} hint={<Labels bot={bot} />} />
       {bot.staleReason && <Notice tone="warn">This may be out of date. {bot.staleReason}</Notice>}
       <Latest bot={bot} />
       <RelatedIncidents title="Trouble with the machine" filter={{ builderId: bot.id, tab: "infrastructure" }} />

@@ -13,6 +13,8 @@ import { LoadMore, Query } from "@/components/ui/states";
 import { listBuildFailures, type Build, type BuildFailure } from "@/lib/api/builds";
 import { useApi, useApiPages } from "@/lib/api/hooks";
 import { getFailureReproduction } from "@/lib/api/reproduction";
+import { BuildRange } from "./build-range";
+import { SideBySide } from "./side-by-side";
 import { FailureGroups } from "./failure-groups";
 import { IncidentSummaryLine } from "./incident-summary-line";
 
@@ -50,14 +52,14 @@ function LogAtFailure({ build, failure }: { build: Build; failure: BuildFailure 
   );
 }
 
-/** A build's failures and, for the chosen one, its evidence, commands and log. */
+/** A build's failures and, for the chosen one, its evidence, commands and log; the range stands among them. */
 export function BuildFailures({ build }: { build: Build }) {
   const isCut = build.failures.length < build.failureCount;
   const all = useApiPages(listBuildFailures, { id: build.id, limit: 500 }, { live: false, enabled: isCut });
   const failures = all.data?.pages.flatMap(({ items }) => items) ?? build.failures;
   const choice = useQueryState("failure", parseAsIndex.withDefault(0));
   const chosen = failures[choice[0]] ?? failures[0];
-  if (!chosen) return null;
+  if (!chosen) return <BuildRange id={build.id} />;
   return (
     <>
       <FailureGroups
@@ -75,8 +77,11 @@ export function BuildFailures({ build }: { build: Build }) {
           </>
         )}
       </FailureGroups>
+      <SideBySide>
+        <BuildRange id={build.id} />
+        {chosen.kind !== "infra" && <Reproduce key={chosen.id} failure={chosen} />}
+      </SideBySide>
       <LogAtFailure build={build} failure={chosen} />
-      {chosen.kind !== "infra" && <Reproduce key={chosen.id} failure={chosen} />}
     </>
   );
 }

@@ -1,5 +1,6 @@
 "use client";
 
+import { lowerCase, upperFirst } from "es-toolkit";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
@@ -15,11 +16,11 @@ import { TimeAgo } from "@/components/ui/time-ago";
 import { useTitle } from "@/components/ui/use-title";
 import { getBuild, isGreen, type Build, type BuildSummary } from "@/lib/api/builds";
 import { useApi } from "@/lib/api/hooks";
-import { lowerCase, upperFirst } from "es-toolkit";
+
 import { BuildFailures } from "./build-failures";
-import { BuildRange } from "./build-range";
 import { BuildSteps } from "./build-steps";
 import { durationOf, lookOf, Result, ResultBadge } from "./result";
+import { SideBySide } from "./side-by-side";
 
 function Neighbour({ build, side }: { build: BuildSummary | null; side: "Previous" | "Next" }) {
   if (!build) return null;
@@ -110,15 +111,10 @@ function BuildView({ build }: { build: Build }) {
       <Header build={build} />
       <State build={build} />
       <BuildFailures build={build} />
-      <div className="flex flex-col gap-4 lg:flex-row lg:items-start">
-        <div className="min-w-0 flex-3">
-          <BuildRange id={build.id} />
-        </div>
-        <div className="flex min-w-0 flex-2 flex-col gap-4 empty:hidden">
-          <BuildSteps steps={build.steps} />
-          <Properties properties={build.properties} />
-        </div>
-      </div>
+      <SideBySide>
+        <BuildSteps steps={build.steps} />
+        <Properties properties={build.properties} />
+      </SideBySide>
     </>
   );
 }

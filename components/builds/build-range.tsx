@@ -33,7 +33,7 @@ function Bounds({ range: { state, lastGreen, total } }: { range: Range }) {
 }
 
 export function BuildRange({ id }: { id: number }) {
-  const query = useApiPages(getBuildRange, { id, limit: 15 });
+  const query = useApiPages(getBuildRange, { id, limit: 8 });
   const range = query.data?.pages[0];
   const [title, advice] = WHY_EMPTY[range?.state ?? "waiting"];
   const spansBuilds = query.data?.pages.some(({ items }) => items.some((commit) => !commit.sincePreviousBuild));

@@ -12,15 +12,17 @@ function StepRow({ step }: { step: BuildStep }) {
       <Result result={result} />
       <div className="min-w-0 flex-1 wrap-anywhere">
         <span className={clsx(isRed(result) && "font-semibold")}>{name}</span>
-        {isRed(result) && summary !== name && <p className="line-clamp-2 text-xs text-muted">{summary}</p>}
-        <p className="flex flex-wrap gap-x-3 text-xs">
-          {logs.map((log) => (
-            <Link key={log.id} href={paths.log(log.id, parent === null ? null : log.line)}>
-              {log.name}
-              {log.pruned && " (deleted)"}
-            </Link>
-          ))}
-        </p>
+        {logs.map((log) => (
+          <Link
+            key={log.id}
+            href={paths.log(log.id, parent === null ? null : log.line)}
+            className="ml-3 inline-block text-xs"
+          >
+            {log.name}
+            {log.pruned && " (deleted)"}
+          </Link>
+        ))}
+        {isRed(result) && !summary.startsWith(name) && <p className="line-clamp-2 text-xs text-muted">{summary}</p>}
       </div>
       <span className="text-xs leading-5 whitespace-nowrap text-muted tabular-nums">{durationOf(step)}</span>
     </li>

@@ -1,7 +1,6 @@
 "use client";
 
-import { Download, FileX } from "lucide-react";
-import { buttonClass } from "@/components/ui/button";
+import { FileX } from "lucide-react";
 import { plural } from "@/components/ui/format";
 import { ExternalLink, Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
@@ -49,15 +48,15 @@ function LogView({ log }: { log: Log }) {
           <>
             <Link href={paths.bot(bot.id)}>{bot.name}</Link> ·{" "}
             <Link href={paths.build(build.id)}>build {build.number}</Link> · {plural(lineCount, "line")}
+            {hasText && (
+              <>
+                {" · "}
+                <a href={urlOf(downloadLog, { id })} download={`${bot.name}-${build.number}.log`} className="link">
+                  Download
+                </a>
+              </>
+            )}
           </>
-        }
-        actions={
-          hasText && (
-            <a href={urlOf(downloadLog, { id })} download={`${bot.name}-${build.number}.log`} className={buttonClass()}>
-              <Download aria-hidden className="size-3.5" />
-              Download
-            </a>
-          )
         }
       />
       <CappedNotice capped={log.capped} />

@@ -84,7 +84,7 @@ function SelectedLine({ logId, lines, pattern }: { logId: number; lines: LineRan
         <span className="pr-2 font-bold text-accent select-none">{hashOf(lines).slice(1)}</span>
         <LineText text={text ?? ""} pattern={pattern} />
       </div>
-      <CopyButton labelled label="Copy link" text={`${location.origin}${paths.log(logId)}${hashOf(lines)}`} />
+      <CopyButton label="Copy the link" text={`${location.origin}${paths.log(logId)}${hashOf(lines)}`} />
     </div>
   );
 }

@@ -17,7 +17,7 @@ function LastSeen({ hit, detail }: { hit: Sighting; detail: string }) {
       </span>
       <IncidentLinks ids={hit.incidentId ? [hit.incidentId] : []} />
       <span className="wrap-anywhere">
-        last <TimeAgo time={hit.seenAt} /> on{" "}
+        last seen <TimeAgo time={hit.seenAt} /> on{" "}
         <Link href={paths.build(hit.buildId)}>
           {hit.bot} #{hit.buildNumber}
         </Link>

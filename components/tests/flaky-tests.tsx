@@ -36,7 +36,7 @@ function FlakyRow({ test, most }: { test: FlakyTest; most: number }) {
           style={{ width: `${(100 * test.failureCount) / most}%` }}
         />
         <span>
-          last <TimeAgo time={test.lastSeenAt} /> · <IncidentLinks ids={test.incidentIds} />
+          last seen <TimeAgo time={test.lastSeenAt} /> · <IncidentLinks ids={test.incidentIds} />
         </span>
       </div>
     </li>

@@ -28,7 +28,7 @@ function BotRow({ bot: { id, name, failureCount, lastFailure, recent } }: { bot:
           {name}
         </Link>
         <p className="text-xs text-muted">
-          {plural(failureCount, "failure")}, last <TimeAgo time={lastFailure.seenAt} />
+          {plural(failureCount, "failure")}, the last <TimeAgo time={lastFailure.seenAt} />
         </p>
       </div>
       <RowLink href={paths.build(lastFailure.buildId)} className="font-normal">

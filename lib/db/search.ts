@@ -48,15 +48,18 @@ async function searchFailures(db: Db, kind: SearchKind, words: string[], limit: 
 
 type CommitHit = Pick<Commit, "sha" | "subject" | "authorName" | "time">;
 
-async function searchCommits(db: Db, query: string, words: string[], limit: number) {
+async function describedCommits(db: Db, words: string[], limit: number): Promise<CommitHit[]> {
+  // Without three letters in a row the trigram index cannot help, and every commit would be read.
+  if (!words.some((word) => /[\p{L}\p{N}]{3}/u.test(word))) return [];
   const holds = (pattern: string) => Prisma.sql`(subject ILIKE ${pattern} OR "authorName" ILIKE ${pattern})`;
-  const [named, described] = await Promise.all([
-    resolveRevision(db, query.trim()),
-    db.$queryRaw<CommitHit[]>`
-      SELECT sha, subject, "authorName", time FROM "Commit"
-      WHERE ${everyWord(words, holds)} AND EXISTS (SELECT FROM "BranchCommit" WHERE "commitId" = id OFFSET 0)
-      ORDER BY time DESC LIMIT ${limit + 1}`,
-  ]);
+  return db.$queryRaw`
+    SELECT sha, subject, "authorName", time FROM "Commit"
+    WHERE ${everyWord(words, holds)} AND EXISTS (SELECT FROM "BranchCommit" WHERE "commitId" = id OFFSET 0)
+    ORDER BY time DESC LIMIT ${limit + 1}`;
+}
+
+async function searchCommits(db: Db, query: string, words: string[], limit: number) {
+  const [named, described] = await Promise.all([resolveRevision(db, query.trim()), describedCommits(db, words, limit)]);
   const commits: CommitHit[] = uniqBy([...named, ...described], ({ sha }) => sha);
   return hitsOf(commits, limit);
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CHANGE_STATES, LINK_KINDS } from "@/lib/triage/chains/link";
 import { changedFileSchema } from "@/lib/triage/commit";
+import { BOT_VERDICTS } from "@/lib/triage/commit-verdict";
 import { endpoint } from "./endpoint";
 import { byId, integer, pageOf, paging, text, timestamp } from "./fields";
 
@@ -81,7 +82,7 @@ const botFailureSchema = z.object({
   incidentId: z.number().nullable(),
 });
 
-export const BOT_VERDICTS = ["new-failures", "failed-before", "unknown", "building", "waiting", "passed"] as const;
+export { BOT_VERDICTS };
 
 const botStatusSchema = z.object({
   builderId: z.number(),
@@ -166,7 +167,7 @@ export const listReverts = endpoint({
   input: z.object({ since: revision.optional(), branchId: integer.optional(), ...paging }),
   output: pageOf(revertEntrySchema).extend({
     pinned: commitSummarySchema.nullable(),
-    /** Reverts on this page whose target is not in the stored history, most likely because it is older. */
+    /** On the first page: the latest reverts whose target is not in the stored history, most likely because it is older. */
     unresolved: z.array(commitSummarySchema),
     mayLackCommits: z.boolean(),
   }),

@@ -4,11 +4,10 @@ import type { CommitRecord } from "@/lib/triage/commit";
 import type { Db } from "./connection";
 import type { Branch, Ordering, PrismaClient } from "./generated/client";
 import { linkNewCommits } from "./linking";
+import { storableJson } from "./storable";
 
 const BATCH = 1000;
 const MAX_BODY = 20_000;
-
-const storable = (text: string, length: number): string => text.slice(0, length).replace(/[\0\p{Cs}]/gu, "");
 
 /** Git's facts replace those from a master's change list, and never the other way round. */
 export async function storeCommits(
@@ -20,16 +19,16 @@ export async function storeCommits(
   for (const batch of chunk(commits, BATCH)) {
     const rows = batch.map((commit) => ({
       ...commit,
-      subject: storable(commit.subject, 1000),
-      body: storable(commit.body, MAX_BODY),
-      authorName: storable(commit.authorName, 200),
-      authorEmail: storable(commit.authorEmail, 200),
+      subject: commit.subject.slice(0, 1000),
+      body: commit.body.slice(0, MAX_BODY),
+      authorName: commit.authorName.slice(0, 200),
+      authorEmail: commit.authorEmail.slice(0, 200),
       time: Number.isNaN(commit.time.getTime()) || commit.time.getFullYear() > 9999 ? new Date(0) : commit.time,
-      names: namesOf(commit).map((name) => storable(name, 200)),
+      names: namesOf(commit).map((name) => name.slice(0, 200)),
     }));
     await db.$executeRaw`
       WITH given AS (
-        SELECT DISTINCT ON (sha) * FROM jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS r(
+        SELECT DISTINCT ON (sha) * FROM jsonb_to_recordset(${storableJson(rows)}::jsonb) AS r(
           sha text, subject text, body text, "authorName" text, "authorEmail" text, time timestamptz,
           files jsonb, hunks text[], "patchId" text, names text[])
       ), stored AS (

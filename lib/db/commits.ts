@@ -1,5 +1,6 @@
 import { partition } from "es-toolkit";
 import { UserError } from "@/lib/errors";
+import { MAX_NAMESAKES } from "@/lib/triage/chains/known-commits";
 import { isHash } from "@/lib/triage/chains/names";
 import { namesTyped } from "@/lib/triage/chains/references";
 import type { CommitRecord } from "@/lib/triage/commit";
@@ -15,8 +16,7 @@ export interface StoredCommit extends CommitRecord {
 
 const COLUMNS = Prisma.sql`c.id, c.sha, c.subject, c.body, c."authorName", c."authorEmail", c.time, c.files, c.hunks,
   c."patchId", b."branchId", b.position`;
-const ON_BRANCH = Prisma.sql`"BranchCommit" b JOIN "Commit" c ON c.id = b."commitId"`;
-const MAX_NAMESAKES = 20;
+export const ON_BRANCH = Prisma.sql`"BranchCommit" b JOIN "Commit" c ON c.id = b."commitId"`;
 
 /** The commits after the position `after`, up to and including `upTo`, oldest first. */
 export function readRange(db: Db, branchId: number, after: number, upTo: number): Promise<StoredCommit[]> {

@@ -28,6 +28,22 @@ export async function ensureBranch(db: Db, repositoryId: number, name: string): 
   return db.branch.findUniqueOrThrow({ where: { repositoryId_name: { repositoryId, name } } });
 }
 
+/** Has the fetch job look for a hash further back than the stored history goes. Says whether git is there to ask. */
+export async function requestOlderCommit(db: Db, hash: string, branchId?: number): Promise<boolean> {
+  const branches = await db.branch.updateManyAndReturn({
+    where: { id: branchId, ordering: "git", repository: { nextFetchAt: { not: null }, failedFetches: 0 } },
+    data: { wantedCommit: hash },
+  });
+  for (const repositoryId of new Set(branches.map((branch) => branch.repositoryId)))
+    await requestFetch(db, repositoryId);
+  return branches.length > 0;
+}
+
+export async function describeBranch(db: Db, id: number) {
+  const { name, repositoryId, ordering } = await db.branch.findUniqueOrThrow({ where: { id } });
+  return { id, name, repositoryId, mayLackCommits: ordering === "changes" };
+}
+
 /** `owner/name`: the setting, or else the one in a GitHub web URL. */
 export function githubRepositoryOf({ github, webUrl }: Pick<Repository, "github" | "webUrl">): string | null {
   return github ?? /^https?:\/\/github\.[^/]+\/([\w-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(webUrl ?? "")?.[1] ?? null;

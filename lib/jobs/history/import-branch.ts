@@ -5,18 +5,17 @@ import { readUnplacedBuilds } from "@/lib/db/placement";
 import type { Lineage, Mirror } from "@/lib/git/mirror";
 import { readCommits } from "@/lib/git/read-commits";
 import { firstParents, resolveCommits } from "@/lib/git/revisions";
+import { COMMITS_BEFORE_PIN } from "@/lib/triage/chains/known-commits";
 import { isHash } from "@/lib/triage/chains/names";
 import type { JobContext } from "../job";
 
 const DAY_MS = 86_400_000;
 
-export const DEPTH = {
+const DEPTH = {
   leastCommits: 500,
   leastDays: 14,
   /** A build may be of a commit that is some days older than itself. */
   daysBeforeBuild: 3,
-  /** What is kept before an old revision, so that reverts after it find their targets. */
-  commitsBeforeRevision: 1000,
   mostCommits: 20_000,
 };
 const READ_AT_ONCE = 200;
@@ -40,10 +39,7 @@ function depthNeeded({ commits, shallow }: Lineage, { since, revisions }: Needs)
   const found = revisions.map((revision) => depths.get(revision.slice(0, 7)) ?? (shallow ? Infinity : -Infinity));
   const byDate = commits.findLastIndex(({ time }) => time >= since) + 2;
   const least = Math.max(DEPTH.leastCommits, byDate);
-  return Math.max(
-    least,
-    ...found.filter((depth) => depth >= least).map((depth) => depth + DEPTH.commitsBeforeRevision),
-  );
+  return Math.max(least, ...found.filter((depth) => depth >= least).map((depth) => depth + COMMITS_BEFORE_PIN));
 }
 
 /** The history that is needed, oldest first, fetching further back until it is all there. */

@@ -17,7 +17,9 @@ export interface Known extends LinkableCommit {
 
 /** How far back a commit is looked for when nothing names it. */
 export const NEARBY = 300;
-const MAX_NAMESAKES = 20;
+/** What is read before an old revision, so that reverts after it find their targets. */
+export const COMMITS_BEFORE_PIN = 1000;
+export const MAX_NAMESAKES = 20;
 const HASH_START = 7;
 
 /** Some of a branch's commits, indexed, with the links found so far. */

@@ -1,8 +1,8 @@
 import { keyBy, sortBy, takeWhile } from "es-toolkit";
 import type { z } from "zod";
 import type { botSchema } from "@/lib/api/bots";
-import { isGreen, isRed } from "@/lib/api/builds";
-import { causesOf } from "./build-views";
+import { isGreen, isRed, type Cause } from "@/lib/api/builds";
+import { causesOf, toCause } from "./build-views";
 import type { Db } from "./connection";
 import { Prisma, type Build } from "./generated/client";
 import { incidentsOfBuilds } from "./incidents/lookups";
@@ -68,17 +68,34 @@ function inGitOrder(builds: Candidate[]): Candidate[] {
   return [...takeWhile(scheduled, ({ position }) => position === null), ...placed];
 }
 
+interface Novelty {
+  failures: Bot["failures"];
+  /** One of the new failures. */
+  cause: Cause | null;
+}
+
 /** From triage's runs of failures, so that a build with 5,000 failing tests costs no more than one with a few. */
-async function failureCounts(db: Db, buildIds: number[]): Promise<Map<number, Bot["failures"]>> {
-  const rows = await db.$queryRaw<{ id: number; new: number; total: number }[]>`
-    SELECT build.id, sum(cardinality("keyIds"))::int AS total,
-      coalesce(sum(cardinality("keyIds")) FILTER (WHERE "failedBuildIds"[1] = build.id AND NOT EXISTS (
+async function noveltyOf(db: Db, buildIds: number[]): Promise<Map<number, Novelty>> {
+  const rows = await db.$queryRaw<{ id: number; new: number; known: number; message: string | null }[]>`
+    WITH run AS (
+      SELECT build.id, cardinality("keyIds") AS size, "keyIds"[1] AS "keyId", "failedBuildIds"[1] = build.id AND NOT EXISTS (
         SELECT FROM "IncidentBreakage" link JOIN "Incident" incident ON incident.id = link."incidentId"
-        WHERE link."breakageId" = breakage.id AND incident.class = 'flaky')), 0)::int AS new
-    FROM "Build" build JOIN "Breakage" breakage ON breakage."builderId" = build."builderId"
-      AND breakage."lastSeenAt" >= coalesce(build."finishedAt", build."startedAt") AND build.id = ANY("failedBuildIds")
-    WHERE build.id = ANY(${buildIds}::int[]) AND pending IS DISTINCT FROM 'removed' GROUP BY build.id`;
-  return new Map(rows.map(({ id, total, new: fresh }) => [id, { new: fresh, known: total - fresh }]));
+        WHERE link."breakageId" = breakage.id AND incident.class = 'flaky') AS "isNew"
+      FROM "Build" build JOIN "Breakage" breakage ON breakage."builderId" = build."builderId"
+        AND breakage."lastSeenAt" >= coalesce(build."finishedAt", build."startedAt") AND build.id = ANY("failedBuildIds")
+      WHERE build.id = ANY(${buildIds}::int[]) AND pending IS DISTINCT FROM 'removed'
+    ), tally AS (
+      SELECT id, coalesce(sum(size) FILTER (WHERE "isNew"), 0)::int AS new,
+        coalesce(sum(size) FILTER (WHERE NOT "isNew"), 0)::int AS known, min("keyId") FILTER (WHERE "isNew") AS "keyId"
+      FROM run GROUP BY id
+    )
+    SELECT tally.*, kind, test, message FROM tally LEFT JOIN "FailureKey" key ON key.id = "keyId" AND known > 0`;
+  return new Map(
+    rows.map((row) => [
+      row.id,
+      { failures: { new: row.new, known: row.known }, cause: row.message === null ? null : toCause(row) },
+    ]),
+  );
 }
 
 function standing(history: History | undefined): Pick<Bot, "branch" | "status" | "behindTip"> & {
@@ -124,9 +141,9 @@ export async function readBots(db: Db, where: Prisma.BuilderWhereInput): Promise
   );
   const bots = builders.map((builder) => ({ ...builder, ...standing(byBuilder[builder.id]) }));
   const red = bots.flatMap(({ status, latest }) => (status === "red" && latest ? latest.id : []));
-  const [causes, counts, incidents] = await Promise.all([
+  const [causes, novelties, incidents] = await Promise.all([
     causesOf(db, red),
-    failureCounts(db, red),
+    noveltyOf(db, red),
     incidentsOfBuilds(db, red),
   ]);
   const described = bots.map((bot) => {
@@ -134,8 +151,8 @@ export async function readBots(db: Db, where: Prisma.BuilderWhereInput): Promise
     return {
       ...bot,
       staleReason: staleReason(bot.source) ?? quietReason(bot),
-      cause: causes.get(buildId) ?? null,
-      failures: counts.get(buildId) ?? { new: 0, known: 0 },
+      cause: novelties.get(buildId)?.cause ?? causes.get(buildId) ?? null,
+      failures: novelties.get(buildId)?.failures ?? { new: 0, known: 0 },
       incidentIds: (incidents[buildId] ?? []).map(({ incidentId }) => incidentId),
     };
   });

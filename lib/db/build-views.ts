@@ -14,16 +14,21 @@ import { incidentsOfFailures } from "./incidents/lookups";
 const FAILURES_SHOWN = 200;
 const MAX_CAUSE_CHARACTERS = 300;
 
+export function toCause(row: unknown): Cause {
+  const { message, ...cause } = causeSchema.parse(row);
+  return { ...cause, message: message.slice(0, MAX_CAUSE_CHARACTERS).replace(/\n.*/s, "") };
+}
+
 /** By build id: its first recognised failure or, where it has none, what its source says. */
 export async function causesOf(db: Db, buildIds: number[]): Promise<Map<number, Cause>> {
   const rows = await db.$queryRaw<{ id: number }[]>`
     SELECT build.id, kind, "stableTest" AS test,
-      left(split_part(coalesce(message, nullif(summary, ''), result::text), E'\n', 1), ${MAX_CAUSE_CHARACTERS}) AS message
+      coalesce(message, nullif(summary, ''), result::text) AS message
     FROM "Build" build LEFT JOIN LATERAL (
       SELECT * FROM (SELECT * FROM "Failure" WHERE "buildId" = build.id ORDER BY "buildId", id LIMIT 3) AS first
       ORDER BY detail->'recognised' DESC, id LIMIT 1) AS failure ON true
     WHERE build.id = ANY(${buildIds}::int[])`;
-  return new Map(rows.map((row) => [row.id, causeSchema.parse(row)]));
+  return new Map(rows.map((row) => [row.id, toCause(row)]));
 }
 
 export async function readBuildFailures(db: Db, buildId: number, take: number, afterId = 0): Promise<BuildFailure[]> {

@@ -30,7 +30,7 @@ test("red bots come first, with their cause, last green build and new against kn
   ]);
   expect(items[0]?.cause).toEqual({
     kind: "assertion",
-    test: "Suite :: a.ll",
+    test: "Suite :: b.ll",
     message: expect.stringContaining("Width > 0"),
   });
 

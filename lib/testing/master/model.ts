@@ -38,7 +38,7 @@ export class MasterModel implements RecordedMaster {
   logText: Record<string, string> = {};
   buildChanges = {};
   /** Unix seconds. */
-  now = 1_800_000_000;
+  now = Math.floor(Date.now() / 1000) - 3600;
 
   private insert(collection: Collection, row: Row): Row {
     const key = collection.replace(/s$/, "id");

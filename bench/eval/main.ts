@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 const JOBS = new Map<string, () => Promise<(input: unknown) => object>>([
   ["suspects", async () => (await import("./suspects")).answerSuspects],
   ["bisect", async () => (await import("./bisect")).answerBisect],
+  ["chains", async () => (await import("./chains")).answerChains],
 ]);
 
 const load = JOBS.get(process.argv[2] ?? "");

@@ -1,17 +1,9 @@
-import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
-import { z } from "zod";
-import { commitFactsSchema, type CommitFacts } from "@/lib/triage/commit";
+import type { CommitFacts } from "@/lib/triage/commit";
 import type { Model, SuspectsQuery } from "@/lib/triage/suspects";
 import { studyRange } from "@/lib/triage/suspects/range";
-import { FITTED_SIGNALS } from "@/lib/triage/suspects/signals";
-import { caseSchema, queryOf } from "../cases";
+import { findingsOf, FITTED_SIGNALS } from "@/lib/triage/suspects/signals";
+import { queryOf, readLabelled } from "../cases";
 import { fitNeutral, fitWeights, type Choice } from "./regression";
-
-const labelledSchema = caseSchema.extend({
-  culprit: z.string(),
-  candidates: z.array(commitFactsSchema.extend({ time: z.string() })),
-});
 
 export interface Case {
   query: SuspectsQuery;
@@ -23,15 +15,16 @@ export interface Case {
 const signals = Object.entries(FITTED_SIGNALS);
 
 export function readCases(path: string): Case[] {
-  const lines = gunzipSync(readFileSync(path)).toString().trim().split("\n");
-  return lines.map((line) => {
-    const labelled = labelledSchema.parse(JSON.parse(line));
+  return readLabelled(path).map((labelled) => {
     const index = labelled.candidates.findIndex(({ sha }) => sha === labelled.culprit);
     const culprit = labelled.candidates[index];
     if (!culprit) throw new Error(`${labelled.id} does not hold its culprit.`);
     const query = queryOf(labelled);
     const range = studyRange(query);
-    const rows = range.profiles.map((profile) => signals.map(([, { find }]) => find(profile, range)?.strength ?? 0));
+    const rows = range.profiles.map((profile) => {
+      const strengths = new Map(findingsOf(profile, range).map(({ name, strength }) => [name, strength]));
+      return signals.map(([name]) => strengths.get(name) ?? 0);
+    });
     return { query, culprit, time: Date.parse(culprit.time), choice: { rows, culprit: index } };
   });
 }

@@ -18,7 +18,7 @@ const credentialsSchema = z.object({
   BOTSHERIFF_FORCE_PASSWORD: z.string().optional(),
   BOTSHERIFF_FORCE_COOKIE: z
     .string()
-    .regex(/^\w+=[ -~]+$/, "must be NAME=VALUE")
+    .regex(/^\w+=[\x20-\x7e]+$/, "must be NAME=VALUE")
     .optional(),
 });
 

@@ -1,9 +1,9 @@
-import { sumBy } from "es-toolkit";
+import { sortBy, sumBy } from "es-toolkit";
 import { alternativesTo } from "./alternatives";
 import fitted from "./fitted.json";
 import type { Profile } from "./profile";
 import { studyRange, type Range } from "./range";
-import { SIGNALS } from "./signals";
+import { findingsOf } from "./signals";
 import type { Ranking, Reason, SuspectsQuery } from "./types";
 
 export * from "./types";
@@ -21,10 +21,10 @@ const MAX_REASONS = 5;
 const LEAST_WORTH_TELLING = 0.4;
 
 function judge(profile: Profile, range: Range, { weights }: Model): { score: number; reasons: Reason[] } {
-  const findings = Object.entries(SIGNALS).flatMap(([name, { weight, find }]) => {
-    const finding = find(profile, range);
-    return finding ? [{ text: finding.reason, worth: finding.strength * (weights[name] ?? weight) }] : [];
-  });
+  const findings = findingsOf(profile, range).map(({ name, weight, strength, reason }) => ({
+    text: reason,
+    worth: strength * (weights[name] ?? weight),
+  }));
   const told = findings.flatMap(({ text, worth }) =>
     text !== null && Math.abs(worth) >= LEAST_WORTH_TELLING ? [{ text, worth }] : [],
   );
@@ -47,7 +47,7 @@ export function rankSuspects(query: SuspectsQuery, model: Model = fitted): Ranki
   const range = studyRange(query);
   const { others, none } = alternativesTo(query, range.clues);
   const share = 1 / range.profiles.length;
-  const commits = range.profiles.map((profile) => {
+  const commits = sortBy(range.profiles, [({ commit }) => commit.sha]).map((profile) => {
     const { score, reasons } = judge(profile, range, model);
     return { sha: profile.commit.sha, reasons, odds: share * Math.exp(score - model.neutral) };
   });
@@ -59,7 +59,7 @@ export function rankSuspects(query: SuspectsQuery, model: Model = fitted): Ranki
   return {
     suspects: commits
       .map(({ sha, reasons, odds }) => ({ sha, probability: probabilityOf(odds, share), reasons }))
-      .sort((a, b) => b.probability - a.probability || a.sha.localeCompare(b.sha)),
+      .sort((a, b) => b.probability - a.probability),
     others: others
       .map(({ change, odds }) => ({ ...change, probability: probabilityOf(odds) }))
       .sort((a, b) => b.probability - a.probability),

@@ -1,6 +1,7 @@
 import { isSameFile } from "../layout";
+import type { PlacedFile } from "../profile";
 import { failingTestsIn } from "./places";
-import { quoted, speaksAgainst, speaksFor, strongest, when } from "./signal";
+import { acquits, quoted, speaksFor, strongest, when } from "./signal";
 import { nameInDiff } from "./text";
 
 /** A change this many lines from the failure counts half. */
@@ -48,13 +49,13 @@ export const diffSignals = {
     2,
   ),
 
-  // In a test, comments are the commands and the checks.
-  onlyComments: speaksAgainst(
-    ({ files, code }) =>
-      when(
-        code.length > 0 && files.every(({ role, diff }) => role === "docs" || (role !== "test" && diff?.onlyComments)),
-        "only comments",
-      ),
-    5,
-  ),
+  // In a test, comments are the commands and the checks. A compiler can also complain of one.
+  onlyComments: acquits(({ files, code }, { clues }) => {
+    const isInert = (file: PlacedFile): boolean =>
+      file.role === "docs" ||
+      (file.role !== "test" &&
+        file.diff?.onlyComments === true &&
+        (clues.phase === "test" || !clues.files.some((clue) => isSameFile(file, clue))));
+    return when(code.length > 0 && files.every(isInert), "only comments");
+  }, 5),
 };

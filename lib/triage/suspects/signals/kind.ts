@@ -1,9 +1,10 @@
 import { sumBy } from "es-toolkit";
 import { isSameFile, type Place } from "../layout";
 import { failingTestsIn } from "./places";
-import { scaled, speaksAgainst, speaksFor, when } from "./signal";
+import { acquits, scaled, speaksAgainst, speaksFor, when } from "./signal";
 
 const LARGE = 300;
+const MANY_FILES = 10;
 /** What a file counts for where its lines were not counted. */
 const USUAL_LINES = 20;
 
@@ -40,14 +41,23 @@ export const kindSignals = {
     return when(code.length > 0 && clues.phase === "test", `had to update ${length} tests`, scaled(length, 20));
   }),
 
+  // It touches whatever the failure names, by chance.
+  sweeps: speaksAgainst(({ code }) =>
+    when(
+      code.length > MANY_FILES,
+      `a sweep over ${code.length} files`,
+      Math.min(2, Math.log(code.length / MANY_FILES)),
+    ),
+  ),
+
   noCode: speaksAgainst(({ code }, { clues }) => when(code.length === 0 && clues.phase === "test", null)),
 
   // Docs are built too, and then a failure names the file.
-  onlyDocs: speaksAgainst(({ files }, { clues }) => {
+  onlyDocs: acquits(({ files }, { clues }) => {
     const isInert = (file: Place): boolean =>
       file.role === "docs" && ![...clues.files, ...clues.tests].some((clue) => isSameFile(file, clue));
     return when(files.length > 0 && files.every(isInert), "only docs");
-  }, 4),
+  }, 5),
 
   onlyTests: speaksAgainst((profile, range) => {
     const { files, tests } = profile;

@@ -1,4 +1,5 @@
-import { isSameFile, sourcesTestedBy, type Place } from "../layout";
+import { sourcesTestedBy } from "../components";
+import { isSameFile, type Place } from "../layout";
 import type { PlacedFile, Profile } from "../profile";
 import type { Range } from "../range";
 import { quoted, speaksFor, strongest, type Finding } from "./signal";
@@ -7,7 +8,7 @@ import { quoted, speaksFor, strongest, type Finding } from "./signal";
 function isTest(file: Place, test: Place): boolean {
   if (file.role !== "test") return false;
   if (isSameFile(file, test)) return true;
-  if (test.name === test.stem) return file.stem === test.stem || file.topic.at(-1) === test.stem;
+  if (test.name === test.stem && (file.stem === test.stem || file.topic.at(-1) === test.stem)) return true;
   return test.path.split(/[/.]/).some((part) => /.Tests?$/.test(part) && part === file.stem);
 }
 

@@ -1,5 +1,6 @@
-import { DEPENDS_ON, isDebuggerCore, isFoundation, shapesAllPrograms } from "../layout";
+import { isDebuggerCore, isFoundation, shapesAllPrograms } from "../components";
 import type { PlacedFile, Profile } from "../profile";
+import { DEPENDS_ON } from "../projects";
 import { quoted, speaksAgainst, speaksFor, when, type Finding } from "./signal";
 
 /** Bots mostly run on these, so they can break a test that names no target. */
@@ -66,6 +67,16 @@ export const reachSignals = {
   changesCompiler: speaksFor(({ code }, { clues }) =>
     when(clues.phase === "test" && !clues.projects.includes("lldb") && code.some(shapesAllPrograms), null),
   ),
+
+  runsThroughLlvm: speaksFor(({ code }, { clues }) => {
+    const isEndToEnd =
+      clues.projects.includes("compiler-rt") || clues.tests.some(({ topic }) => topic[0]?.startsWith("CodeGen"));
+    const holds = clues.phase === "test" && isEndToEnd && !clues.projects.includes("llvm");
+    return changes(
+      holds ? code.find(({ project, backend }) => project === "llvm" && !backend) : undefined,
+      "in LLVM, which compiles the test",
+    );
+  }),
 
   miscompiles: speaksFor(({ code }, { clues }) =>
     changes(clues.wholeProgram ? code.find(shapesAllPrograms) : undefined, "which shapes the failing program's code"),

@@ -14,11 +14,15 @@ export interface Signal {
    * shrink it to nothing, but never turns it round: the reasons would mislead.
    */
   weight: number;
+  /** Where it holds, nothing speaks for the commit: the docs share words with everything that they describe. */
+  overrules?: boolean;
   find: (profile: Profile, range: Range) => Finding | undefined;
 }
 
 export const speaksFor = (find: Signal["find"], weight = 0.5): Signal => ({ weight, find });
 export const speaksAgainst = (find: Signal["find"], weight = 0.5): Signal => ({ weight: -weight, find });
+
+export const acquits = (find: Signal["find"], weight: number): Signal => ({ weight: -weight, find, overrules: true });
 
 export function strongest(findings: Finding[]): Finding | undefined {
   return findings.reduce<Finding | undefined>((a, b) => (b.strength > (a?.strength ?? 0) ? b : a), undefined);

@@ -5,6 +5,7 @@ import { quoted, speaksFor, strongest, type Finding } from "./signal";
 
 /** Each further shared word counts this much less than the one before: words come in clusters. */
 const FADE = 0.6;
+const DAMPING = 0.85;
 const USUAL_WORD_COUNT = 30;
 /** Shorter words turn up inside others by chance. */
 const SHORTEST_PHRASE = 6;
@@ -20,9 +21,10 @@ function sharedWords(wanted: Words, { words }: Profile, range: Range, subject: s
   if (shared.length === 0) return undefined;
   // Long texts share words by chance.
   const chance = Math.sqrt(1 + (wanted.size * words.size) / USUAL_WORD_COUNT ** 2);
+  const total = shared.reduce((sum, { worth }, index) => sum + worth * FADE ** index, 0);
   const spellings = shared.slice(0, 3).map(({ word }) => quoted(wanted.get(word) ?? word));
   return {
-    strength: (2 * shared.reduce((sum, { worth }, index) => sum + worth * FADE ** index, 0)) / chance,
+    strength: 2 * (total / chance) ** DAMPING,
     reason: `shares words with ${subject}: ${spellings.join(", ")}`,
   };
 }

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
-import { createServer, type AddressInfo } from "node:net";
 import path from "node:path";
 import { execa, type ResultPromise } from "execa";
 import { z } from "zod";
+import { freePort } from "@/e2e/support/free-port";
 import { addCommit, createBareRepository } from "@/lib/demo/history";
 import { list, until } from "./master";
 import { BUILDERS, type BuilderKey } from "./story/types";
@@ -26,14 +25,6 @@ export interface Fleet {
   stop: () => Promise<void>;
 }
 
-async function twoFreePorts(): Promise<number[]> {
-  const servers = [createServer(), createServer()];
-  await Promise.all(servers.map((server) => once(server.listen(0, "127.0.0.1"), "listening")));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
-}
-
 async function publishScripts(repository: string): Promise<void> {
   await createBareRepository(repository);
   await addCommit(repository, "main", undefined, {
@@ -46,7 +37,7 @@ async function publishScripts(repository: string): Promise<void> {
 
 /** `aborter` ends every wait, and is used when the master ends by itself. */
 export async function createFleet(root: string, repository: string, aborter: AbortController): Promise<Fleet> {
-  const [webPort, workerPort] = await twoFreePorts();
+  const [webPort, workerPort] = await Promise.all([freePort(), freePort()]);
   const [url, password] = [`http://127.0.0.1:${webPort}`, randomUUID()];
   const masterDir = path.join(root, "master");
   const workerDir = (key: BuilderKey): string => path.join(root, `${key}-worker`);

@@ -6,10 +6,7 @@ import { until } from "./master";
 import { requirePackages } from "./packages";
 import { play } from "./play";
 import { createStoryRepository, type StoryCommit } from "./story/repository";
-import { truthOf, type BreakName } from "./story/story";
-import type { Break } from "./story/types";
-
-export type Truth = Record<BreakName, Break>;
+import { truthOf, type Truth } from "./story/story";
 
 export interface Lab {
   /** The master's. */

@@ -3,13 +3,11 @@ import { rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
 import { BUILDER_KEYS, USER, type Fleet } from "./fleet";
+import { EVEN_LUCK, setLuck } from "./luck";
 import { list, signIn, until } from "./master";
 import type { StoryCommit, StoryRepository } from "./story/repository";
 import { PUSHES } from "./story/story";
 import { BUILDERS, type BuilderKey, type Push } from "./story/types";
-
-/** What the tests draw once the story is over: the intermittent regression shows in half of the runs. */
-export const LUCK_AFTERWARDS = { "toy-hash-seed": "101100101001", "toy-machine-busy": "0" };
 
 const COLLAPSING: BuilderKey[] = ["asserts", "sanitizer"];
 const buildSchema = z.object({
@@ -77,8 +75,8 @@ export async function play(
   await writeFile(fileOf("slow", "hold"), "");
   for (const push of PUSHES) {
     for (const key of BUILDER_KEYS) {
-      await writeFile(fileOf(key, "toy-hash-seed"), push.unlucky?.includes(key) ? "1" : "0");
-      await writeFile(fileOf(key, "toy-machine-busy"), push.busy && key === "release" ? "1000" : "0");
+      const machineBusy = push.busy && key === "release" ? "1000" : "0";
+      await setLuck(fleet.tempOf(key), { hashSeed: push.unlucky?.includes(key) ? "1" : "0", machineBusy });
     }
     if (push.loseWorker) await writeFile(fileOf(push.loseWorker, "stall"), "");
     const tip = await land(push);
@@ -93,7 +91,5 @@ export async function play(
   }
   await rm(fileOf("slow", "hold"));
   await waitUntilIdle(["slow"]);
-  for (const key of BUILDER_KEYS) {
-    for (const [name, digits] of Object.entries(LUCK_AFTERWARDS)) await writeFile(fileOf(key, name), digits);
-  }
+  for (const key of BUILDER_KEYS) await setLuck(fleet.tempOf(key), EVEN_LUCK);
 }

@@ -175,11 +175,12 @@ export const BREAKS = {
 } satisfies Record<string, Break>;
 
 export type BreakName = keyof typeof BREAKS;
+export type Truth = Record<BreakName, Break>;
 
-export const CHANGES = PUSHES.flatMap(({ changes }) => changes);
+const CHANGES = PUSHES.flatMap(({ changes }) => changes);
 
 /** The scripted breaks by hash. `hashes` is the history, oldest first: the import, then each change. */
-export function truthOf(hashes: string[]): Record<BreakName, Break> {
+export function truthOf(hashes: string[]): Truth {
   const hashOf = (id: string): string => found(hashes[CHANGES.findIndex((change) => change.id === id) + 1], id);
   return mapValues(BREAKS, (scripted: Break) => ({
     ...scripted,

@@ -2,6 +2,8 @@ import { uniq } from "es-toolkit";
 import type { Recipe } from "@/lib/api/reproduction";
 import { sh, type Checkout } from "./shells";
 
+/** A container cannot reach a repository that is a folder on the host. */
+const COPIED_CLONE = "/repro/clone";
 const ALWAYS = ["build-essential", "ca-certificates", "cmake", "git", "ninja-build", "python3", "python3-psutil"];
 
 /** The Ubuntu packages of the compilers and tools that the commands name. */
@@ -23,9 +25,7 @@ function packagesFor(commands: string, bringsLit: boolean): string[] {
 export function dockerfileFor({ steps }: Recipe, checkout: Checkout, heading: string[]): string {
   const commands = steps.flatMap(sh.step);
   const text = commands.join("\n");
-  const source = checkout.isRemote
-    ? sh.checkout(checkout)
-    : [`git -C "$SRC" checkout --force --detach ${sh.word([checkout.revision ?? "HEAD"])}`];
+  const source = sh.checkout(checkout.isRemote ? checkout : { ...checkout, repository: COPIED_CLONE });
   return [
     ...heading,
     `# docker build -t repro -f Dockerfile ${checkout.isRemote ? "." : "YOUR_CLONE"} && docker run --rm repro`,
@@ -33,7 +33,7 @@ export function dockerfileFor({ steps }: Recipe, checkout: Checkout, heading: st
     "RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \\",
     `  ${packagesFor(text, /-S "\$SRC"\/(?:llvm|runtimes)\b/.test(text)).join(" ")}`,
     "ENV SRC=/repro/src BUILD=/repro/build",
-    ...(checkout.isRemote ? [] : ["COPY . /repro/src"]),
+    ...(checkout.isRemote ? [] : [`COPY . ${COPIED_CLONE}`]),
     ...[...source, ...commands.slice(0, -1)].map((command) => `RUN ${command}`),
     `CMD ${commands.at(-1)}`,
     "",

@@ -16,14 +16,17 @@ export type Instructions = Omit<Reproduction, "failureId" | "buildId" | "builder
 const TITLES: Record<RecipeStep["phase"], string> = { configure: "Configure", build: "Build", test: "Test" };
 
 /** The failing RUN line or compiler command, with the user's folders and without the bot's compiler launcher. */
-function failingTokens(bot: BotBuild, { roots }: Plan): Token<Word>[] {
+function failingTokens(bot: BotBuild, { roots, recipe }: Plan): Token<Word>[] {
   const launchers = bot.invocations.flatMap(({ argv }) =>
     argv.flatMap((word) => /_LAUNCHER(?::\w+)?=(.+)/.exec(word)?.[1] ?? []),
   );
   const isLauncher = (word: string): boolean => launchers.includes(word) || /^s?ccache$/.test(programName(word));
-  return readShellLine(bot.failure.command ?? "", isWindows(bot))
+  const tokens = readShellLine(bot.failure.command ?? "", isWindows(bot))
     .tokens.filter((token, index) => !(index === 0 && "word" in token && isLauncher(token.word)))
     .map((token) => ("word" in token ? { word: relocate(token.word, roots) } : token));
+  // A compiler command's relative paths start in the build folder.
+  const enter = [{ word: ["cd"] }, { word: inBuild() }, { operator: ";" }];
+  return recipe.failsIn === "build" && tokens.length > 0 ? [...enter, ...tokens] : tokens;
 }
 
 /** Far less than the suite's target, where only the failing line is to be run. */
@@ -50,6 +53,7 @@ export function reproduce(bot: BotBuild, wanted: Checkout): Instructions & { dif
   const needs = [
     ...machine.map(({ text }) => text),
     ...(facts.hostCompiler ? [`a compiler like ${facts.hostCompiler}`] : []),
+    ...(failure.stacks.length > 0 ? ["llvm-symbolizer, to name the frames"] : []),
   ];
   const lacks = [...plan.lacks, ...(revision ? [] : ["The build names no commit, so this checks out the newest."])];
   const tokens = failingTokens(bot, plan);

@@ -171,7 +171,7 @@ ninja: build stopped: subcommand failed.
 `;
     const { lines, failingCommand, recipe } = await reproductionOf("llvm-linux", unified(), log);
     expect(lines.slice(1)).toEqual([`ninja -C "$BUILD" lib/IR/CMakeFiles/LLVMCore.dir/Use.cpp.o`]);
-    expect(failingCommand).toBe(`/usr/bin/c++ -I"$BUILD"/include -c "$SRC"/llvm/lib/IR/Use.cpp`);
+    expect(failingCommand).toBe(`cd "$BUILD" ; /usr/bin/c++ -I"$BUILD"/include -c "$SRC"/llvm/lib/IR/Use.cpp`);
     expect(recipe.failsIn).toBe("build");
   });
 

@@ -23,6 +23,10 @@ const run = (steps, options = {}) =>
 it.each([
   ["same-signature", [step("build", "", 0), step("test", assertion("A"), 1)]],
   ["other-failure", [step("test", assertion("B"), 1)]],
+  [
+    "other-failure",
+    [step("test", "[ RUN      ] A.B\na.cpp:1: Failure\nFailed\n[  FAILED  ] A.B (0 ms)\n[  PASSED  ] 0 tests.\n", 1)],
+  ],
   ["passed", [step("test", "error: filter did not match any tests\n  Passed: 1\n", 0)]],
   ["did-not-build", [step("build", "", 1), step("test", assertion("A"), 1)]],
   ["did-not-build", [step("test", COMPILE_ERROR, 1)]],

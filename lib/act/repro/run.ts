@@ -64,7 +64,8 @@ export async function runRecipe({ steps, signature, failsIn }: Recipe, options: 
   for (const step of steps) {
     const { failed, skipped, failures } = await runStep(step, options);
     if (failures.some((failure) => failure.signature === signature)) return { outcome: "same-signature", failures };
-    if (skipped && step.phase === "test") return { outcome: "not-run", failures: [] };
+    if (skipped && step.phase === "test" && !failures.some(({ test }) => test))
+      return { outcome: "not-run", failures: [] };
     if (!failed) continue;
     // A check target builds before it tests.
     const inBuilding = step.phase === "test" && failures.some(({ kind, test }) => !test && BUILD_FAULTS.includes(kind));

@@ -1,4 +1,5 @@
 import { pipeline } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
 import { messageOf, UserError } from "@/lib/errors";
 
@@ -7,7 +8,7 @@ export type Bytes = AsyncIterable<Uint8Array>;
 
 const HEAD_BYTES = 8192;
 /** Mail and HTML are converted whole. */
-export const MAX_DOCUMENT_BYTES = 16 * 2 ** 20;
+export const MAX_DOCUMENT_BYTES = 8 * 2 ** 20;
 
 /** The first bytes, and the stream with them still in it. */
 export async function peek(bytes: Bytes): Promise<[Buffer, Bytes]> {
@@ -32,6 +33,18 @@ export async function* limited(bytes: Bytes, maxBytes: number, what: string): By
     size += chunk.length;
     if (size > maxBytes) throw new UserError("too-large", `${what} is over the limit of ${maxBytes / 2 ** 20} MiB.`);
     yield chunk;
+  }
+}
+
+const TURN_BYTES = 64 * 1024;
+
+/** In small pieces with pauses between, so that whoever reads them on the server's thread does not hold up the pages. */
+export async function* inTurns(bytes: Bytes): Bytes {
+  for await (const chunk of bytes) {
+    for (let start = 0; start < chunk.length; start += TURN_BYTES) {
+      yield chunk.subarray(start, start + TURN_BYTES);
+      await setImmediate();
+    }
   }
 }
 
@@ -112,7 +125,10 @@ function converterFor(head: string): ((document: Buffer) => Promise<string>) | u
 export async function* savedText(file: Bytes): Bytes {
   const [head, bytes] = await peek(await asUtf8(file));
   const convert = converterFor(head.toString().replace(/^\uFEFF/, ""));
-  if (!convert) return yield* bytes;
+  if (!convert) {
+    yield* bytes;
+    return;
+  }
   const chunks: Uint8Array[] = [];
   for await (const chunk of limited(bytes, MAX_DOCUMENT_BYTES, "The mail or web page")) chunks.push(Buffer.from(chunk));
   yield Buffer.from(await convert(Buffer.concat(chunks)));

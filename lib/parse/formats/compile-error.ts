@@ -11,7 +11,7 @@ const SAME_MISTAKE: [string, RegExp][] = [
   ["no header", /'([^']+)' file not found|open include file: '([^']+)'|^(\S+): No such file/],
   ["unused", /unused (?:variable|function|parameter) '([^']+)'|'([^']+)'(?: defined but not used|: unreferenced)/],
 ];
-const TRANSLATION_UNIT = /\.(?:c|cc|cpp|cxx|cu|m|mm|f|f90)$/i;
+const TRANSLATION_UNIT = /\.(?:[cmf]|cc|cpp|cxx|cu|mm|f90)$/i;
 const COMPILER = String.raw`(?:\S*[\\/])?(?:[\w.]+-){0,4}(?:clang(?:\+\+|-cl)?|flang(?:-new)?|gcc|[gc]\+\+|cc|cc1(?:plus)?|gfortran|nvcc|ptxas|tblgen)(?:-[\d.]+)?(?:\.exe)?`;
 
 function mistakeIn(message: string): string {

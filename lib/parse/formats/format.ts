@@ -70,7 +70,7 @@ export function steady(message: string): string {
     .replace(/[‘’`"]/g, "'")
     .replace(/(?<![^\s'(=])[^\s'(=]*[\\/]/g, "")
     .replace(/-[\da-f]{6,8}(?=\.\w)|\.exe\b/g, "")
-    .replace(/\b(?:0x[\da-f]+|\d+)\b|(?<!\w)-\d+\b/gi, "N")
+    .replace(/\b(?:0x[\da-f]+|\d+)\b|\B-\d+\b/gi, "N")
     .replace(/\s+/g, " ")
     .trim();
 }

@@ -67,7 +67,7 @@ export const infraRules: Rule[] = [
   infra(
     "fetch failed",
     ["error: ", "fatal: ", "ERROR: ", "Could not resolve host", "name resolution"],
-    /^(?:stderr: )?(?:error: RPC failed|fatal: (?:unable to (?:access|connect|look up)|[Tt]he remote end hung up|early EOF|(?:fetch-pack|index-pack|read error)|Could not (?:read from remote|parse object)|couldn't find remote ref|reference is not a tree|Unable to create '.*\.lock')|ERROR: Error (?:fetching|cloning) remote repo|curl: \(6\) |ssh: Could not resolve host)|Temporary failure in name resolution/,
+    /^(?:stderr: )?(?:error: RPC failed|fatal: (?:unable to (?:access|connect|look up)|[Tt]he remote end hung up|early EOF|fetch-pack|index-pack|read error|Could not (?:read from remote|parse object)|couldn't find remote ref|reference is not a tree|Unable to create '.*\.lock')|ERROR: Error (?:fetching|cloning) remote repo|curl: \(6\) |ssh: Could not resolve host)|Temporary failure in name resolution/,
   ),
   infra("file system", ["Stale file handle", "Input/output error"], /[:\]] (?:Stale file handle|Input\/output error)/),
 ];

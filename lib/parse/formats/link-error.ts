@@ -77,7 +77,7 @@ export const linkErrorRules: Rule[] = [
   },
   {
     markers: ["relocation "],
-    pattern: /(?<=: )relocation truncated to fit: (\w+).*/,
+    pattern: /(?<=: )relocation truncated to fit: (\w+)\b.*/,
     read: ([message, relocation = ""]) => linkError(message, "out of range", relocation),
   },
   {

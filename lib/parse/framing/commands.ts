@@ -85,11 +85,22 @@ export function readRun(lines: Line[], lastOnly: boolean): Run {
   };
 }
 
+/** googletest's reports have the place of a failure without the word that follows it on the console. */
+function withFailureHeading(lines: Line[]): Line[] {
+  const first = lines.findIndex(({ text }) => text !== "" && !/^(?:Script:|--)$|--gtest_filter=/.test(text));
+  const isPlace = /^\S+\.(?:cpp|cc|cxx|h|inc):\d+$/.test(textAt(lines, first));
+  return isPlace
+    ? lines.map((line, index) => (index === first ? { ...line, text: `${line.text}: Failure` } : line))
+    : lines;
+}
+
 /** A googletest shard has a script for each case that failed. One that died is explained by the case it was in. */
 export function runsOfTest(lines: Line[]): Run[] {
-  if (!lines.slice(0, 4).some(({ text }) => text === "Script(shard):")) return [readRun(lines, true)];
+  if (!lines.slice(0, 4).some(({ text }) => text === "Script(shard):"))
+    return [readRun(withFailureHeading(lines), true)];
   const starts = lines.flatMap(({ text }, index) => (text === "Script:" ? [index] : []));
-  if (starts.length) return starts.map((start, index) => readRun(lines.slice(start, starts[index + 1]), false));
+  if (starts.length)
+    return starts.map((start, index) => readRun(withFailureHeading(lines.slice(start, starts[index + 1])), false));
   const run = readRun(lines, false);
   const last = run.output.findLastIndex(({ text }) => /^\[ {1,7}(?:RUN|OK|SKIPPED) {1,6}\]/.test(text));
   const gtestCase = /^\[ RUN +\] (\S+)/.exec(textAt(run.output, last))?.[1];

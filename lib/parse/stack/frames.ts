@@ -42,7 +42,7 @@ function symbolizerParts(text: string): Parts {
   if (path.startsWith("<null>") || path.startsWith("??:")) return { name, module };
   const location = readLocation(path);
   if (location) return { name, location, module };
-  const isFile = start > 0 && !/[)>]$/.test(path) && /[\\/]|\.(?:c|cc|cpp|h|o)$/.test(path);
+  const isFile = start > 0 && !/[)>]$/.test(path) && /[\\/]|\.(?:[cho]|cc|cpp)$/.test(path);
   return isFile ? { name, module, location: { file: repositoryPath(path), line: null } } : { name: rest, module };
 }
 
@@ -63,6 +63,12 @@ function lldbParts(text: string): Parts {
   return { ...debuggerParts(call.split(" [inlined] ").at(-1) ?? ""), module };
 }
 
+/** `backtrace_symbols`: `module(symbol+0x1f) [0x7f…]` */
+function glibcParts(text: string): Parts {
+  const [, module, name] = /^([^\s([]+)(?:\(([^+)]*))?/.exec(text) ?? [];
+  return { module, name };
+}
+
 function windowsParts(text: string): Parts {
   const [, file, line] = /, (\w:[^,]+), line (\d+)/.exec(text) ?? [];
   return {
@@ -72,16 +78,16 @@ function windowsParts(text: string): Parts {
   };
 }
 
-/** Each matches up to where its reader takes over. The groups are the frame's number, its module and its symbol. */
+/** Each matches up to where its reader takes over. The groups are the frame's number and its module. */
 const LAYOUTS: [RegExp, (rest: string) => Parts][] = [
   // gdb alone both pads an address with zeros and follows it with `in`, but for Darwin's sanitizers.
   [/^#(\d+) 0x(?:[1-9a-f][\da-f]* in|[\da-f]+(?! in ))(?= |$)/, symbolizerParts],
   [/^#(\d+) {1,3}(?:0x[\da-f]+ in )?(?=(?!0x)\S.*? \((?:\)|\w+(?:@entry)?=))/, debuggerParts],
-  [/^#(\d+) +0x[\da-fA-F]+(?: +in(?= ))?(?= |$)/, symbolizerParts],
+  [/^#(\d+) +0x[\da-fA-F]+(?: +in | |$)/, symbolizerParts],
   [/^#(\d+) (?=\S.*(?:\+0x[\da-f]+\)|:\d+|BuildId: \w+\))$)/, symbolizerParts],
   [/^(?:\* )?frame #(\d+): (?:0x[\da-f]+ ?)?/, lldbParts],
   [/^(\d+) +(\S+) +0x[\da-f]{8,16}(?= |$)/, (name) => ({ name })],
-  [/^()([^\s(]+?)(?:\(([^\s+)]*)\+0x[\da-f]+\))? ?\[0x[\da-f]+\]$/, (name) => ({ name })],
+  [/^(?=[^\s(]+(?:\([^\s)]*\))? ?\[0x[\da-f]+\]$)/, glibcParts],
   [/^0x[\dA-F]{8,16}(?: \(0x[\dA-Fx ]+\))?, /, windowsParts],
 ];
 
@@ -92,7 +98,7 @@ export function readFrame(text: string, position: number): UnjudgedFrame | null 
   for (const [layout, partsOf] of LAYOUTS) {
     const head = layout.exec(text);
     if (!head) continue;
-    const { name = "", location, module = head[2] } = partsOf(head[3] ?? text.slice(head[0].length).trim());
+    const { name = "", location, module = head[2] } = partsOf(text.slice(head[0].length).trim());
     const symbol = name.includes("+") ? name.trim().replace(/(?: \+ \d+|\+0x[\da-f]+)$/, "") : name.trim();
     const isNameless = /^(?:\?\?|<null>|<unknown>|___lldb_unnamed|$)/.test(symbol);
     return {

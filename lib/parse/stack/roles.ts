@@ -21,13 +21,13 @@ const RUNTIME = oneOf(
   String.raw`invoke_main|__scrt_\w+|mainCRTStartup|BaseThreadInitThunk|RtlUserThreadStart`,
 );
 const RUNTIME_FILE =
-  /(?:compiler-rt\/lib|libsanitizer)\/(?:[almt]san|ubsan|hwasan|sanitizer_common|interception)\/(?!tests\/)|(?:^|\/)(?:(?:[almt]san|hwasan)_(?:interceptors|new_delete|malloc)\w*|sanitizer_common_\w+|Signals)\.(?:cpp|cc|inc)$/;
+  /(?:compiler-rt\/lib|libsanitizer)\/(?:[almt]san|ubsan|hwasan|sanitizer_common|interception)\/(?!tests\/)|(?:^|\/)(?:(?:[almt]san|hwasan)_(?:interceptors|new_delete|malloc)\w*|sanitizer_common_[a-z_]+|Signals)\.(?:cpp|cc|inc)$/;
 const RUNTIME_MODULE =
   /^(?:(?:lib)?clang_rt\.|lib(?:[alt]|ub|hwa)san\.|ucrtbased?\.|ntdll\.|kernel(?:32|base)\.|vcruntime|linux-vdso|libdyld\.|libsystem_(?:kernel|pthread)\.)/i;
 const C_LIBRARY_MODULE = /^(?:libc|libm|libpthread|libstdc\+\+|libc\+\+(?:abi)?|libsystem_\w+)[.-]/;
 /** In a sanitizer's stack, these are its interceptors. */
 const C_FUNCTION =
-  /^(?:_+(?:platform_)?)?(?:mem(?:cpy|move|set|cmp|chr)|bcmp|strn?(?:len|cpy|cat|cmp|r?chr|str)|v?[fs]?n?printf|f?(?:read|write|puts)|pthread_\w+)(?:_\w+)?$|^MemcmpInterceptorCommon$|^printf_common$/;
+  /^(?:_+(?:platform_)?)?(?:mem(?:cpy|move|set|cmp|chr)|bcmp|strn?(?:len|cpy|cat|cmp|r?chr|str)|v?[fs]?n?printf|f?(?:read|write|puts)|pthread)(?:_\w+)?$|^MemcmpInterceptorCommon$|^printf_common$/;
 
 /** LLVM's containers, casts and handles, which are named alike as classes and as files. */
 const LIBRARY = [

@@ -7,7 +7,7 @@ export const MAX_FRAMES = 256;
 /** Mail wraps a long frame, and gdb wraps its arguments. */
 const MAX_WRAPPED_LINES = 6;
 const FRAME_END = /(?::\d+|\+0x[\da-f]+\)|\+ \d+|BuildId: \w+\)|\]|\.so[.\d]*)$/i;
-const OMISSION = /^(?:\[?(?:\.\.\.|…)\]?|<snip>|)$/;
+const OMISSION = /^(?:\[?(?:\.\.\.|…)\]?|<snip>)?$/;
 const FIRST_FRAME = /^(?:\* )?(?:frame )?#?0[ :]/;
 
 /** The end of the frame that starts at `at`. Lines continue it only if they bring it to a proper end. */

@@ -28,6 +28,8 @@ export default defineConfig(
       "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
     },
   },
+  // A log line can be megabytes long.
+  { files: ["lib/parse/**"], ignores: tests, rules: { "regexp/no-super-linear-move": "error" } },
   { files: tests, rules: { "max-lines": "off" } },
   { files: ["app/**/*.tsx", "components/**"], extends: [reactHooks.configs.flat.recommended] },
   {

@@ -11,6 +11,7 @@ const COMMANDS = new Map<string, () => Promise<{ register: (program: Command) =>
   ["sync", () => import("./sync")],
   ["upload", () => import("./upload")],
   ["parse", () => import("./parse")],
+  ["patterns", () => import("./patterns")],
   ["incidents", () => import("./incidents")],
   ["status", () => import("./status")],
   ["suspects", () => import("./suspects")],

@@ -4,6 +4,7 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/section";
 import { ForcingSection } from "./forcing-section";
 import { GitHubSection } from "./github-section";
+import { PatternsSection } from "./patterns-section";
 import { RepositoriesSection } from "./repositories-section";
 import { SourcesSection } from "./sources-section";
 import { TokensSection } from "./tokens-section";
@@ -19,6 +20,7 @@ export function SettingsPage() {
       <RepositoriesSection />
       <GitHubSection />
       <ForcingSection />
+      <PatternsSection />
       <WebhooksSection />
       <TokensSection />
     </div>

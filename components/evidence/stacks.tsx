@@ -28,8 +28,10 @@ function FrameRows({ frames, blamed, revision }: FramesProps) {
       )}
     >
       <span className="w-8 shrink-0 text-right text-muted">#{frame.index}</span>
-      <span className="flex min-w-0 flex-1 flex-wrap justify-between gap-x-4">
-        <span className={clsx(frame === blamed && "font-bold", frame.role !== "component" && "text-muted")}>
+      <span className="flex min-w-0 flex-1 flex-wrap gap-x-4">
+        <span
+          className={clsx("sm:min-w-64", frame === blamed && "font-bold", frame.role !== "component" && "text-muted")}
+        >
           <Clamped text={frame.function ?? "(no symbol)"} max={140} />
         </span>
         <span className="text-muted">

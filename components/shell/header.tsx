@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import Image from "next/image";
 import { usePathname } from "next/navigation";
 import { AccountMenu } from "@/components/account/account-menu";
@@ -21,14 +22,17 @@ export function Header({ theme }: { theme: Theme }) {
           botsheriff
         </Link>
         <DemoLabel />
-        <nav aria-label="Pages" className="flex overflow-x-auto max-lg:order-last max-lg:w-full lg:h-11">
+        <nav
+          aria-label="Pages"
+          className="flex overflow-x-auto max-lg:order-last max-lg:w-full max-sm:justify-between lg:h-11"
+        >
           {PAGES.map((page) => (
             <Link
               key={page.href}
               href={page.href}
               plain
               aria-current={page === current ? "page" : undefined}
-              className={tabClass}
+              className={clsx(tabClass, "max-sm:px-0.5 max-sm:text-xs")}
             >
               {page.title}
             </Link>

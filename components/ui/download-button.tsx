@@ -10,7 +10,7 @@ function save(file: string, text: string): void {
 export function DownloadButton({ file, text }: { file: string; text: string }) {
   return (
     <Button size="sm" icon={Download} aria-label={`Download ${file}`} onClick={() => save(file, text)}>
-      {file}
+      <span className="max-sm:hidden">{file}</span>
     </Button>
   );
 }

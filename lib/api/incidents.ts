@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { failureKindSchema, failureSchema } from "@/lib/parse/failure";
+import { botStateSchema, markSchema, signatureSummarySchema } from "@/lib/triage/incidents/details";
 import { rankingSchema, reasonSchema } from "@/lib/triage/suspects/types";
 import {
   actionSchema,
@@ -65,13 +66,13 @@ export const suspectSchema = z.object({
   probability: z.number(),
   reasons: z.array(reasonSchema),
   /** `verified` by a bisection; `confirmed` or `cleared` by a person; `outlived`: reverted, and the failure stayed. */
-  mark: z.enum(["verified", "confirmed", "cleared", "outlived"]).nullable(),
+  mark: markSchema.nullable(),
 });
 
 export const incidentBotSchema = z.object({
   builder: builderRefSchema,
   /** `waiting`: it has not built the fix yet. `masked`: its newest build could not tell. */
-  state: z.enum(["failing", "waiting", "masked", "passed"]),
+  state: botStateSchema,
   testCount: z.number(),
   failureCount: z.number(),
   lastPass: buildRefSchema.nullable(),
@@ -131,16 +132,7 @@ export const incidentSchema = incidentSummarySchema.extend({
   classReasons: z.array(z.string()),
   signatureCount: z.number(),
   /** The first twenty, that of `failure` first. */
-  signatures: z.array(
-    z.object({
-      signature: z.string(),
-      kind: failureKindSchema,
-      message: z.string(),
-      testCount: z.number(),
-      builderCount: z.number(),
-      buildId: z.number(),
-    }),
-  ),
+  signatures: z.array(signatureSummarySchema),
   bots: z.array(incidentBotSchema),
   /** After `lastPass`, up to and with `firstFailure`. With no `lastPass` it is open, and nobody is blamed. */
   range: z.object({

@@ -3,6 +3,7 @@ import { found } from "@/lib/errors";
 import type { IncidentClass } from "@/lib/triage/verdict";
 import type { Db } from "../connection";
 import type { Incident } from "../generated/client";
+import { KEY_HASH } from "./outcomes";
 
 export type IncidentRow = Omit<Incident, "symptoms">;
 
@@ -43,7 +44,7 @@ export async function incidentsOfFailures(db: Db, failureIds: number[]): Promise
     SELECT failure.id, shown."incidentId"
     FROM "Failure" failure
     JOIN "Build" build ON build.id = failure."buildId"
-    JOIN "FailureKey" key ON key.hash = md5(failure.signature || ' ' || coalesce(failure."stableTest", ''))::uuid
+    JOIN "FailureKey" key ON key.hash = ${KEY_HASH}
     JOIN "IncidentKey" shown ON shown."keyId" = key.id
     WHERE failure.id = ANY(${failureIds}::int[]) AND EXISTS (
       SELECT FROM "IncidentBreakage" link JOIN "Breakage" breakage ON breakage.id = link."breakageId"
@@ -103,4 +104,14 @@ export async function flakeRates(db: Db, builderIds: number[]): Promise<Map<numb
         ORDER BY "startedAt" DESC LIMIT ${FLAKE_RATE_BUILDS}) AS builds) AS recent
     WHERE recent.ids IS NOT NULL`;
   return new Map(rows.map(({ id, builds, flaked }) => [id, { rate: flaked / builds, builds }]));
+}
+
+/** An incident and all whose ids lead to it. */
+export async function familyOf(db: Db, id: number): Promise<number[]> {
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    WITH RECURSIVE family (id) AS (
+      SELECT ${id}::int
+      UNION SELECT next.id FROM family, LATERAL (SELECT id FROM "Incident" WHERE "mergedIntoId" = family.id OFFSET 0) AS next)
+    SELECT id FROM family`;
+  return rows.map((row) => row.id);
 }

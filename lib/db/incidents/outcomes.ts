@@ -1,0 +1,54 @@
+import type { Outcome } from "@/lib/triage/incidents/types";
+import type { Db } from "../connection";
+import { Prisma } from "../generated/client";
+import { OUTCOME } from "./evidence";
+
+/** `FailureKey.hash` of a row named `failure`. */
+export const KEY_HASH = Prisma.sql`md5(failure.signature || ' ' || coalesce(failure."stableTest", ''))::uuid`;
+
+/** A build as triage had it, or has it now. */
+export interface BuilderOutcome {
+  builderId: number;
+  outcome: Outcome;
+}
+
+async function addKeys(tx: Db, buildIds: number[]): Promise<void> {
+  await tx.$executeRaw`
+    INSERT INTO "FailureKey" (hash, signature, test, kind, message)
+    SELECT DISTINCT ON (hash) hash, signature, "stableTest", kind, left(message, 500)
+    FROM unnest(${buildIds}::int[]) AS build (id), LATERAL (
+      SELECT ${KEY_HASH} AS hash, * FROM "Failure" failure WHERE "buildId" = build.id OFFSET 0) AS failure
+    WHERE (SELECT id FROM "FailureKey" WHERE hash = failure.hash) IS NULL
+    ON CONFLICT DO NOTHING`;
+}
+
+/** Replaces what triage has of these builds, and gives both the old and the new. */
+export async function takeInBuilds(
+  tx: Db,
+  branchId: number,
+  buildIds: number[],
+): Promise<{ old: BuilderOutcome[]; now: BuilderOutcome[] }> {
+  await addKeys(tx, buildIds);
+  const old = await tx.$queryRaw<BuilderOutcome[]>`
+    DELETE FROM "Outcome" outcome WHERE "buildId" = ANY(${buildIds}::int[]) RETURNING "builderId", ${OUTCOME} AS outcome`;
+  // A failed step in which nothing was found to fail did not show that anything passed.
+  const now = await tx.$queryRaw<BuilderOutcome[]>`
+    INSERT INTO "Outcome" AS outcome ("buildId", "builderId", "branchId", position, time, number, worker, clean, green, steps)
+    SELECT id, "builderId", "branchId", position, extract(epoch FROM coalesce("finishedAt", "startedAt")) * 1000, number,
+      worker, coalesce(properties->>'clean' = 'true', false), green, CASE WHEN green THEN '[]' ELSE coalesce((
+        SELECT jsonb_agg(jsonb_build_object('name', name, 'keyIds', coalesce(ids, '{}'),
+          'ranToEnd', coalesce("ranToEnd" AND (passed OR ids IS NOT NULL), false)) ORDER BY number, name)
+        FROM (
+          SELECT name, min(number) AS number, bool_and("ranToEnd") AS "ranToEnd", bool_and(result IN ('success', 'warnings')) AS passed
+          FROM "Step" WHERE "buildId" = build.id GROUP BY name) AS steps
+        FULL JOIN (
+          SELECT step AS name, array_agg(DISTINCT "keyId") AS ids FROM (
+            SELECT step, (SELECT id FROM "FailureKey" WHERE hash = ${KEY_HASH}) AS "keyId"
+            FROM "Failure" failure WHERE "buildId" = build.id OFFSET 0) AS keyed
+          WHERE "keyId" IS NOT NULL GROUP BY step) AS failures USING (name)), '[]') END
+    FROM unnest(${buildIds}::int[]) AS wanted ("buildId"), LATERAL (
+      SELECT *, coalesce(result IN ('success', 'warnings'), false) AS green FROM "Build" WHERE id = wanted."buildId" OFFSET 0) AS build
+    WHERE "branchId" = ${branchId} AND state = 'ready' AND placement <> 'waiting'
+    RETURNING "builderId", ${OUTCOME} AS outcome`;
+  return { old, now };
+}

@@ -1,0 +1,61 @@
+import { sortBy } from "es-toolkit";
+import { breakagesOf, testsOf } from "./leads";
+import { least } from "./ranges";
+import type { Keys, Symptom } from "./types";
+
+export interface Succession {
+  /** For each group, the id that it keeps; null for a new one. */
+  kept: (number | null)[];
+  /** For each id that no group keeps, the group that it leads to; null if its failures are gone. */
+  absorbed: Map<number, number | null>;
+  /** For each group, the earlier incidents that it has failures from. */
+  sources: number[][];
+}
+
+function marksOf(symptoms: Symptom[], keys: Keys) {
+  const breakages = breakagesOf(symptoms);
+  return {
+    builds: new Set(breakages.flatMap(({ failedBuildIds }) => failedBuildIds)),
+    units: new Set(symptoms.map(({ unit }) => unit)),
+    tests: new Set(testsOf(symptoms, keys)),
+    began: least(breakages.map(({ firstFailure }) => firstFailure.time)),
+  };
+}
+
+type Marks = ReturnType<typeof marksOf>;
+
+const shared = <T>(a: Set<T>, b: Set<T>): number => [...a].filter((value) => b.has(value)).length;
+
+/** A re-parse changes signatures, and then only the builds and tests are left to know an incident by. */
+function successorsOf(old: Marks, groups: Marks[]): number[] {
+  const candidates = groups
+    .map((group, index) => ({ index, group, builds: shared(old.builds, group.builds) }))
+    .filter(({ builds }) => builds > 0)
+    .map(({ index, group, builds }) => ({
+      index,
+      units: -shared(old.units, group.units),
+      tests: -shared(old.tests, group.tests),
+      began: group.began,
+      builds: -builds,
+    }));
+  const alike = candidates.filter(({ units }) => units < 0);
+  const sameTests = candidates.filter(
+    ({ tests, index }) => tests < 0 || old.tests.size + (groups[index]?.tests.size ?? 0) === 0,
+  );
+  const best = alike.length > 0 ? alike : sameTests.length > 0 ? sameTests : candidates;
+  return sortBy(best, ["units", "tests", "began", "builds"]).map(({ index }) => index);
+}
+
+/** Ids are facts. The oldest id of those that join is kept, and of the parts of one that splits, the main part keeps it. */
+export function succeed(incidents: { id: number; symptoms: Symptom[] }[], groups: Symptom[][], keys: Keys): Succession {
+  const marks = groups.map((group) => marksOf(group, keys));
+  const result: Succession = { kept: groups.map(() => null), absorbed: new Map(), sources: groups.map(() => []) };
+  for (const { id, symptoms } of sortBy(incidents, ["id"])) {
+    const successors = successorsOf(marksOf(symptoms, keys), marks);
+    for (const index of successors) result.sources[index]?.push(id);
+    const [main] = successors;
+    if (main !== undefined && result.kept[main] === null) result.kept[main] = id;
+    else result.absorbed.set(id, main ?? null);
+  }
+  return result;
+}

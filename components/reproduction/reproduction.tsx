@@ -55,7 +55,11 @@ export function ReproductionView({ reproduction }: { reproduction: Reproduction 
           ))}
         </p>
       )}
-      {form ? <CodeBlock label={form.file} text={form.text} maxHeight="max-h-56" /> : <Steps {...reproduction} />}
+      {form ? (
+        <CodeBlock label={form.file} text={form.text} nowrap maxHeight="max-h-88" />
+      ) : (
+        <Steps {...reproduction} />
+      )}
       {lacks.length > 0 && <Notice tone="warn">{lacks.join(" ")}</Notice>}
     </Tabs>
   );

@@ -1,7 +1,9 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import { startProduct, type Product } from "@/e2e/support/product";
+import { addSource, listSources } from "@/lib/api/sources";
 import { getWork } from "@/lib/api/system";
+import { startAwkwardMaster } from "./awkward-master";
 
 interface TestFixtures {
   /** Console errors that a test provokes on purpose, such as the browser's report of a 404. */
@@ -11,6 +13,13 @@ interface TestFixtures {
 interface RunFixtures {
   /** One for the whole run: a test that changes it must undo the change. */
   demo: Product;
+}
+
+const PATIENTLY = { timeout: 150_000, intervals: [250] };
+
+async function untilIdle({ api }: Product): Promise<void> {
+  await expect.poll(async () => (await api(listSources, {})).items[0]?.health, PATIENTLY).toBe("ok");
+  await expect.poll(async () => (await api(getWork, {})).items, PATIENTLY).toEqual([]);
 }
 
 /** For tests that start a product of their own. Any console error or uncaught exception fails the test. */
@@ -37,13 +46,32 @@ export const test = watchedTest.extend<object, RunFixtures>({
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
       const demo = await startProduct("demo");
-      await expect.poll(async () => (await demo.api(getWork, {})).items, { timeout: 120_000 }).toEqual([]);
+      await untilIdle(demo);
       await use(demo);
       await demo.stop();
     },
     { scope: "worker", timeout: 240_000 },
   ],
   baseURL: ({ demo }, use) => use(demo.url),
+});
+
+type Awkward = Product & { master: Awaited<ReturnType<typeof startAwkwardMaster>> };
+
+/** As `watchedTest`, with `page.goto("/")` leading to one product that follows the awkward master. */
+export const awkwardTest = watchedTest.extend<object, { awkward: Awkward }>({
+  awkward: [
+    // eslint-disable-next-line no-empty-pattern -- as above
+    async ({}, use) => {
+      const [product, master] = await Promise.all([startProduct("serve"), startAwkwardMaster()]);
+      await product.api(addSource, { url: master.url, repository: master.repository, pollSeconds: 1 });
+      await untilIdle(product);
+      await use({ ...product, master });
+      await product.stop();
+      await master.close();
+    },
+    { scope: "worker", timeout: 240_000 },
+  ],
+  baseURL: ({ awkward }, use) => use(awkward.url),
 });
 
 export { expect };

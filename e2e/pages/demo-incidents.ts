@@ -1,0 +1,17 @@
+import { BREAKS, CHANGES, type BreakName } from "@/e2e/lab/story/story";
+import type { Product } from "@/e2e/support/product";
+import { getIncident, listIncidents, type Incident } from "@/lib/api/incidents";
+import { found } from "@/lib/errors";
+
+/** The demo's incident for one of the lab's scripted breaks. */
+export async function incidentOf({ api }: Product, name: BreakName): Promise<Incident> {
+  const { items } = await api(listIncidents, { tab: "all", test: BREAKS[name].tests[0] });
+  return api(getIncident, { id: found(items[0], `The incident of ${name}`).id });
+}
+
+/** The subject of a scripted change, such as a break's true culprit. */
+export const subjectOf = (changeId: string) =>
+  found(
+    CHANGES.find(({ id }) => id === changeId),
+    changeId,
+  ).subject;

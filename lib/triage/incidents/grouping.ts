@@ -8,6 +8,7 @@ import { closingOf, isPlaced, lastOf, least, most, rangeOf, untilOf } from "./ra
 import type { Keys, Symptom } from "./types";
 
 const CONFIDENT = 0.6;
+const AGREED = { together: 0.4, apart: 0.7 };
 const PLAUSIBLE = 0.15;
 const TELLING_FRAMES = 3;
 
@@ -39,6 +40,7 @@ function traitsOf(lead: Studied, keys: Keys) {
     top: top?.sha,
     confident: top && top.probability >= CONFIDENT ? top.sha : undefined,
     open: rangeOf(breakages)?.after === null,
+    firstBuilds: breakages.map(({ firstFailure }) => firstFailure.id),
     once: uniq(breakages.flatMap(({ failedBuildIds }) => failedBuildIds)).length === 1,
     passedAt: closingOf(breakages)?.upTo ?? Infinity,
     lastAt: most(placed.map(lastOf)),
@@ -77,8 +79,12 @@ const sharesFrame = eitherWay(
 const partedWays = eitherWay((a, b) => a.once && a.passedAt <= b.lastAt);
 const outlivedItsRevert = eitherWay((a, b) => a.reverted && a.passedAt <= b.lastAt);
 
+const beganTogether: Relation = (a, b) => a.firstBuilds.some((id) => b.firstBuilds.includes(id));
+
+/** Failures that no bot saw begin together need more than the same favourite. */
 const sharesSuspect = eitherWay(
-  (a, b) => a.confident !== undefined && a.confident === b.top && chanceOf(b, b.top) >= PLAUSIBLE,
+  (a, b) =>
+    chanceOf(a, a.confident) * chanceOf(b, a.confident) >= (beganTogether(a, b) ? AGREED.together : AGREED.apart),
 );
 
 const sharesFolder = eitherWay(

@@ -4,9 +4,13 @@ import { UserError } from "@/lib/errors";
 import type { SourceAdapter, SourceClient } from "./adapter";
 import { buildbotAdapter } from "./buildbot";
 import { createHttp } from "./http";
+import { jenkinsAdapter } from "./jenkins";
 
 /** The kinds that are polled. Uploads come by themselves. */
-export const ADAPTERS: Partial<Record<Source["kind"], SourceAdapter>> = { buildbot: buildbotAdapter };
+export const ADAPTERS: Partial<Record<Source["kind"], SourceAdapter>> = {
+  buildbot: buildbotAdapter,
+  jenkins: jenkinsAdapter,
+};
 
 export function adapterFor(kind: Source["kind"]): SourceAdapter {
   const adapter = ADAPTERS[kind];

@@ -14,4 +14,10 @@ export const PRESETS = [
     description: "Builders that are new or unreliable. They alone never justify a revert.",
     source: { ...LLVM, name: "LLVM staging", url: "https://lab.llvm.org/staging", staging: true },
   },
+  {
+    id: "green-dragon",
+    title: "LLVM's Darwin bots",
+    description: "Green Dragon, the Jenkins server that builds LLVM on macOS.",
+    source: { ...LLVM, name: "Green Dragon", kind: "jenkins" as const, url: "https://green.lab.llvm.org/job/llvm.org" },
+  },
 ];

@@ -3,12 +3,12 @@ import { markReady, storeFailures } from "@/lib/db/builds";
 import type { Db } from "@/lib/db/connection";
 import { failureToRow } from "@/lib/db/failures";
 import type { Prisma } from "@/lib/db/generated/client";
+import { patternsSetting } from "@/lib/db/patterns";
 import { storableJson } from "@/lib/db/storable";
 import { PARSER_VERSION } from "@/lib/parse";
 import type { Job, JobContext } from "../job";
 import { diagnose, type BuildWithLogs, type Diagnosis } from "./diagnose";
 
-const patternsSetting = { read: (_db: Db) => Promise.resolve([]) };
 const BUILDS_PER_BATCH = 50;
 /** A batch ends early at either, so that news is not held up and its transaction stays short. */
 const BATCH_MS = 500;

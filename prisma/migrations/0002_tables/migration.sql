@@ -693,6 +693,9 @@ CREATE INDEX "Build_builderId_branchId_result_position_idx" ON "Build"("builderI
 CREATE INDEX "Build_builderId_startedAt_idx" ON "Build"("builderId", "startedAt");
 
 -- CreateIndex
+CREATE INDEX "Build_builderId_externalId_idx" ON "Build"("builderId", "externalId");
+
+-- CreateIndex
 CREATE INDEX "Build_branchId_position_idx" ON "Build"("branchId", "position");
 
 -- CreateIndex

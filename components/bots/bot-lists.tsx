@@ -11,7 +11,7 @@ import { BotFlags, FailureCounts } from "./bot-flags";
 
 const BUILDS_IN_TILE = 5;
 
-export function LastGreen({ lastGreen }: Pick<Bot, "lastGreen">) {
+function LastGreen({ lastGreen }: Pick<Bot, "lastGreen">) {
   if (!lastGreen) return "no green build known";
   return (
     <Link href={paths.build(lastGreen.id)} plain className="hover:underline">

@@ -15,12 +15,12 @@ import { Query } from "@/components/ui/states";
 import { TimeAgo } from "@/components/ui/time-ago";
 import { useTitle } from "@/components/ui/use-title";
 import { getBot, type Bot } from "@/lib/api/bots";
+import type { BuildSummary } from "@/lib/api/builds";
 import type { OutputOf } from "@/lib/api/client";
 import { useApi } from "@/lib/api/hooks";
 import { BotBuilds } from "./bot-builds";
 import { BotFlags, FailureCounts } from "./bot-flags";
 import { RelatedIncidents } from "./related-incidents";
-import { LastGreen } from "./bot-lists";
 import { BotTrends } from "./bot-trends";
 import { botsWith } from "./filters";
 
@@ -46,6 +46,19 @@ function Labels({ bot }: { bot: Bot }) {
   );
 }
 
+function BuildLine({ build: { id, number, revision, startedAt, finishedAt } }: { build: BuildSummary }) {
+  return (
+    <>
+      <Link href={paths.build(id)}>build {number}</Link>, <TimeAgo time={finishedAt ?? startedAt} />
+      {revision && (
+        <>
+          , at <CommitLink sha={revision} />
+        </>
+      )}
+    </>
+  );
+}
+
 function Latest({ bot }: { bot: Bot }) {
   const { latest, cause, behindTip } = bot;
   if (!latest) return null;
@@ -58,13 +71,7 @@ function Latest({ bot }: { bot: Bot }) {
       )}
       <Facts>
         <Fact label="Latest">
-          <Link href={paths.build(latest.id)}>build {latest.number}</Link>,{" "}
-          <TimeAgo time={latest.finishedAt ?? latest.startedAt} />
-          {latest.revision && (
-            <>
-              , at <CommitLink sha={latest.revision} />
-            </>
-          )}
+          <BuildLine build={latest} />
           {behindTip !== null &&
             `, ${behindTip ? `${plural(behindTip, "commit")} behind ` : ""}the tip of ${bot.branch}`}
         </Fact>
@@ -73,11 +80,11 @@ function Latest({ bot }: { bot: Bot }) {
             <span className="flex flex-wrap items-center gap-x-2">
               <FailureCounts failures={bot.failures} />
               <IncidentLinks ids={bot.incidentIds} max={10} />
-              <span className="text-muted">
-                <LastGreen lastGreen={bot.lastGreen} />
-              </span>
             </span>
           )}
+        </Fact>
+        <Fact label="Last green">
+          {bot.status === "red" && (bot.lastGreen ? <BuildLine build={bot.lastGreen} /> : "none is known")}
         </Fact>
         <Fact label="Recent">
           <RecentBuilds builds={bot.recent} />

@@ -2,7 +2,7 @@ import clsx from "clsx";
 
 const STEP = 10;
 const HEIGHT = 40;
-/** A zero stays visible, unlike a day without builds. */
+/** The height of the baseline, and of a zero. */
 const STUB = 1;
 
 export interface DayBar {
@@ -17,7 +17,8 @@ function Bar({ day, parts, text, x }: DayBar & { x: number }) {
   return (
     <g className="hover:opacity-70">
       <title>{`${day}: ${text}`}</title>
-      <rect x={x} width={STEP - 2} height={HEIGHT} className="fill-sunken" />
+      <rect x={x} width={STEP - 2} height={HEIGHT} className={parts.length > 0 ? "fill-sunken" : "fill-transparent"} />
+      <rect x={x} y={HEIGHT - STUB} width={STEP - 2} height={STUB} className="fill-line" />
       {parts.map(({ fill }, index) => {
         const top = heights.slice(0, index + 1).reduce((sum, height) => sum + height);
         return <rect key={index} x={x} y={HEIGHT - top} width={STEP - 2} height={heights[index]} className={fill} />;

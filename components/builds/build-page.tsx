@@ -58,7 +58,7 @@ function Header({ build }: { build: Build }) {
           </span>
           {worker && <span>worker {worker}</span>}
           {build.forced && <Badge>forced</Badge>}
-          {url && <ExternalLink href={url}>Open on {source.name}</ExternalLink>}
+          {url && <ExternalLink href={url}>{source.name}&apos;s own page</ExternalLink>}
         </span>
       }
       actions={
@@ -86,6 +86,8 @@ function State({ build: { state, error, result, summary, failureCount } }: { bui
   );
 }
 
+const PROPERTY_LABELS: Record<string, string> = { builddir: "Build folder", cmakeArguments: "CMake arguments" };
+
 function Properties({ properties }: Pick<Build, "properties">) {
   const known = Object.entries(properties).filter(([, value]) => value !== "");
   if (known.length === 0) return null;
@@ -93,7 +95,7 @@ function Properties({ properties }: Pick<Build, "properties">) {
     <Section title="Configuration">
       <Facts>
         {known.map(([name, value]) => (
-          <Fact key={name} label={upperFirst(lowerCase(name))}>
+          <Fact key={name} label={PROPERTY_LABELS[name] ?? upperFirst(lowerCase(name))}>
             <span className="code">
               <Clamped text={value} max={120} />
             </span>

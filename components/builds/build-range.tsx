@@ -1,7 +1,8 @@
 "use client";
 
+import { Fragment } from "react";
 import { CommitRow } from "@/components/commits/commit-row";
-import { Badge } from "@/components/ui/badge";
+import { MayLackCommits } from "@/components/commits/may-lack-commits";
 import { plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { PagedList } from "@/components/ui/paged-list";
@@ -11,7 +12,6 @@ import { Empty } from "@/components/ui/states";
 import type { OutputOf } from "@/lib/api/client";
 import { getBuildRange } from "@/lib/api/commits";
 import { useApiPages } from "@/lib/api/hooks";
-import { MayLackCommits } from "@/components/commits/may-lack-commits";
 
 type Range = OutputOf<typeof getBuildRange>;
 
@@ -36,15 +36,16 @@ export function BuildRange({ id }: { id: number }) {
   const query = useApiPages(getBuildRange, { id, limit: 8 });
   const range = query.data?.pages[0];
   const [title, advice] = WHY_EMPTY[range?.state ?? "waiting"];
-  const spansBuilds = query.data?.pages.some(({ items }) => items.some((commit) => !commit.sincePreviousBuild));
+  const firstOlder = query.data?.pages.flatMap(({ items }) => items).find((commit) => !commit.sincePreviousBuild);
   return (
     <Section title="Range" hint={range && <Bounds range={range} />} flush>
       {range?.mayLackCommits && <MayLackCommits className="p-2" />}
       <PagedList query={query} what="the range" empty={<Empty title={title}>{advice}</Empty>}>
         {(commit) => (
-          <CommitRow key={commit.sha} commit={commit}>
-            {spansBuilds && commit.sincePreviousBuild && <Badge>new in this build</Badge>}
-          </CommitRow>
+          <Fragment key={commit.sha}>
+            {commit === firstOlder && <li className="caption bg-sunken px-3 py-0.5">Already in the build before</li>}
+            <CommitRow commit={commit} />
+          </Fragment>
         )}
       </PagedList>
     </Section>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { ChangeState } from "@/components/chain/commit-line";
-import { shortRevision } from "@/components/ui/format";
+import { CommitLink } from "@/components/ui/commit-link";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { RowLink } from "@/components/ui/row-link";
@@ -9,7 +9,12 @@ import type { CommitSummary } from "@/lib/api/commits";
 
 export function AuthorLink({ commit }: { commit: CommitSummary }) {
   return (
-    <Link href={paths.author(commit.authorEmail || commit.authorName)} className="truncate" title={commit.authorEmail}>
+    <Link
+      href={paths.author(commit.authorEmail || commit.authorName)}
+      plain
+      className="truncate hover:underline"
+      title={commit.authorEmail}
+    >
       {commit.authorName}
     </Link>
   );
@@ -28,7 +33,7 @@ export function CommitRow({ commit, children }: { commit: CommitSummary; childre
           {children}
         </div>
         <div className="flex items-baseline gap-x-3 text-xs text-muted">
-          <span className="font-mono">{shortRevision(commit.sha)}</span>
+          <CommitLink sha={commit.sha} />
           <span className="flex min-w-0 @3xl:w-32">
             <AuthorLink commit={commit} />
           </span>

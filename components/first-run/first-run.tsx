@@ -15,7 +15,7 @@ import { useApiMutation } from "@/lib/api/hooks";
 function Demo() {
   const demo = useApiMutation(openDemo);
   return (
-    <Section title="Look around first">
+    <Section title="Look around first" className="col-span-full">
       <div className="flex items-center justify-between gap-3">
         <p className="text-muted">
           A recording of a small Buildbot with real clang failures, kept apart from your data.
@@ -45,16 +45,14 @@ export function FirstRun() {
       {useIsAdmin() === false ? (
         <Notice>Nothing is being watched yet. Ask an admin to add a source.</Notice>
       ) : (
-        <div className="grid items-start gap-4 lg:grid-cols-2">
-          <div className="flex min-w-0 flex-col gap-4">
-            <Section title="Watch LLVM">
-              <Presets />
-            </Section>
-            <Demo />
-          </div>
+        <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
+          <Section title="Watch LLVM">
+            <Presets />
+          </Section>
           <Section title="Watch another master">
             <AddSourceForm />
           </Section>
+          <Demo />
         </div>
       )}
       <p className="text-muted">

@@ -69,17 +69,18 @@ const sharesTest: Relation = (a, b) => {
 const rivals: Relation = (a, b) =>
   a.confident !== undefined && b.confident !== undefined && a.confident !== b.confident;
 
-const sharesFrame = eitherWay(
-  (a, b) =>
-    !!a.failure?.blameFrame &&
-    (a.failure.blameFrame === b.failure?.blameFrame || (!rivals(a, b) && b.frames.includes(a.failure.blameFrame))),
-);
+const beganTogether: Relation = (a, b) => a.firstBuilds.some((id) => b.firstBuilds.includes(id));
+
+/** A frame further down may be no more than the loop that runs every pass. */
+const sharesFrame = eitherWay((a, b) => {
+  const frame = a.failure?.blameFrame;
+  if (!frame || rivals(a, b)) return false;
+  return frame === b.failure?.blameFrame || (beganTogether(a, b) && a.top === b.top && b.frames.includes(frame));
+});
 
 /** One was gone while the other still failed, after failing just once or with a revert that the other outlived. */
 const partedWays = eitherWay((a, b) => a.once && a.passedAt <= b.lastAt);
 const outlivedItsRevert = eitherWay((a, b) => a.reverted && a.passedAt <= b.lastAt);
-
-const beganTogether: Relation = (a, b) => a.firstBuilds.some((id) => b.firstBuilds.includes(id));
 
 /** Failures that no bot saw begin together need more than the same favourite. */
 const sharesSuspect = eitherWay(

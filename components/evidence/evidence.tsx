@@ -60,7 +60,7 @@ export function Evidence(props: EvidenceProps) {
   const stacks = failure.stacks.filter(({ frames }) => frames.length > 0);
   const hasMismatch = mismatch !== null && (mismatch.pattern !== null || mismatch.nearest !== null);
   const excerpt = failure.excerpt.length > 0 && (
-    <CodeBlock label="the excerpt" text={failure.excerpt.join("\n")} nowrap maxHeight="max-h-60" />
+    <CodeBlock label="the excerpt" text={failure.excerpt.join("\n")} nowrap maxHeight="max-h-52" />
   );
   const showsStructure = hasMismatch || stacks.length > 0;
   return (
@@ -80,7 +80,11 @@ export function Evidence(props: EvidenceProps) {
       {stacks.length > 0 && <Stacks stacks={stacks} revision={revision} />}
       {!showsStructure && excerpt}
       <div className="empty:hidden">
-        {showsStructure && excerpt && <Disclosure title="Log excerpt">{excerpt}</Disclosure>}
+        {showsStructure && excerpt && (
+          <Disclosure title="Log excerpt" startOpen={stacks.length === 0}>
+            {excerpt}
+          </Disclosure>
+        )}
         {command && (
           <Disclosure title={runLine ? `The bot's command (RUN line ${runLine})` : "The bot's command"}>
             <CodeBlock label="the bot's command" text={command} />

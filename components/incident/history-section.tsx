@@ -23,6 +23,8 @@ const MILESTONES = {
 } as const;
 
 function MilestoneItem({ kind, text, commit, at }: Incident["milestones"][number]) {
+  // The commit that a failing build stood at is often innocent, and its subject here would read as blame.
+  const wasOnlyBuilt = MILESTONES[kind].tone === "bad" || kind === "recovered";
   return (
     <TimelineItem {...MILESTONES[kind]}>
       <Prose text={text} />
@@ -30,9 +32,8 @@ function MilestoneItem({ kind, text, commit, at }: Incident["milestones"][number
         <TimeAgo time={at} />
         {commit && (
           <>
-            {" · "}
-            {!text.includes(commit.sha.slice(0, 10)) && <CommitLink sha={commit.sha} />}{" "}
-            <Clamped text={commit.subject} max={100} />
+            {wasOnlyBuilt ? ", in a build of " : ", by "}
+            <CommitLink sha={commit.sha} /> {!wasOnlyBuilt && <Clamped text={commit.subject} max={100} />}
           </>
         )}
       </p>

@@ -1,9 +1,9 @@
 import clsx from "clsx";
-import { MessageCircle, Split, Undo2 } from "lucide-react";
+import { Flag, MessageCircle, Split, Undo2 } from "lucide-react";
 import { ACTION_LOOKS } from "@/components/incidents/badges";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CommitLink } from "@/components/ui/commit-link";
-import { Disclosure } from "@/components/ui/disclosure";
+
 import { Section } from "@/components/ui/section";
 import { TONE_TEXT } from "@/components/ui/tone";
 import type { Incident } from "@/lib/api/incidents";
@@ -15,17 +15,19 @@ import { Sentences } from "./sentences";
 const EVIDENCE: Partial<Record<ReasonCode, string>> = {
   "verified-by-bisection": "bisection",
   "confirmed-by-person": "history",
-  "seen-repeatedly": "range",
+  "seen-repeatedly": "builds",
   "still-failing": "bots",
-  "seen-once": "range",
+  "seen-once": "builds",
   "not-in-newest-build": "bots",
   "untrusted-builders": "bots",
-  intermittent: "range",
+  intermittent: "builds",
   "outlived-revert": "history",
   "much-depends-on-it": "chain",
   "revert-landed": "chain",
-  flaky: "range",
+  flaky: "builds",
 };
+
+const ENDED = { icon: Flag, tone: "neutral" } as const;
 
 function Buttons({ incident: { recommendation, topSuspect, state, range } }: { incident: Incident }) {
   const { action, sha } = recommendation;
@@ -61,21 +63,22 @@ function Buttons({ incident: { recommendation, topSuspect, state, range } }: { i
 
 export function RecommendationSection({ incident }: { incident: Incident }) {
   const { action, sha, reasons, wouldChange } = incident.recommendation;
-  const { icon: Icon, tone } = ACTION_LOOKS[action];
   const hasEnded = incident.state === "ended";
+  const { icon: Icon, tone } = hasEnded ? ENDED : ACTION_LOOKS[action];
   return (
     <Section title="Recommendation" actions={<Buttons incident={incident} />}>
       <div className="flex flex-col gap-1">
         <p className="flex items-center gap-2">
           <Icon aria-hidden className={clsx("size-4", TONE_TEXT[tone])} />
-          <span className="text-base font-semibold">{hasEnded ? "Nothing left to do" : ACTION_LABELS[action]}</span>
+          <span className="text-base font-semibold">{hasEnded ? incident.status : ACTION_LABELS[action]}</span>
           {sha && <CommitLink sha={sha} />}
         </p>
         <Sentences sentences={reasons.map(({ code, text }) => ({ text, evidence: EVIDENCE[code] }))} />
         {wouldChange.length > 0 && (
-          <Disclosure title="What would change this">
+          <div className="text-muted">
+            <h3 className="caption pt-1">What would change this</h3>
             <Sentences sentences={wouldChange} />
-          </Disclosure>
+          </div>
         )}
       </div>
       <Filings incidentId={incident.id} />

@@ -83,7 +83,7 @@ function Range({ range: { lastPass, firstFailure, size } }: Pick<Incident, "rang
     );
   return (
     <>
-      <a href="#range" className="link">
+      <a href="#builds" className="link">
         {size === null ? "The commits" : plural(size, "commit")}
       </a>{" "}
       after <CommitLink {...lastPass} />, up to <CommitLink {...firstFailure} />

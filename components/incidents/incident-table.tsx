@@ -8,6 +8,7 @@ import { plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { Probability } from "@/components/ui/probability";
+import { RowLink } from "@/components/ui/row-link";
 import { TimeAgo } from "@/components/ui/time-ago";
 import type { IncidentSummary } from "@/lib/api/incidents";
 import { CLASS_LABELS, isRegression } from "@/lib/triage/verdict";
@@ -22,9 +23,9 @@ function CauseCell({ incident, news }: Of & { news: News }) {
   const { id, cause, testCount, snoozedUntil } = incident;
   return (
     <>
-      <Link plain href={paths.incident(id)} data-row-link className="block font-medium outline-none hover:underline">
+      <RowLink href={paths.incident(id)} className="block outline-none">
         <Cause failure={cause} tone={toneOf(incident)} />
-      </Link>
+      </RowLink>
       <p className="mt-0.5 flex flex-wrap items-baseline gap-x-2 text-xs text-muted">
         <span className="tabular-nums">#{id}</span>
         {news === "new" && <span className="rounded bg-accent px-1.5 font-semibold text-surface">New</span>}
@@ -83,7 +84,7 @@ function SuspectCell({ incident }: Of) {
     <div className="flex gap-2">
       <Probability value={probability} />
       <div className="min-w-0">
-        <p className="truncate" title={commit.subject}>
+        <p className="line-clamp-2 wrap-anywhere" title={commit.subject}>
           {commit.subject}
         </p>
         <p className="mt-0.5 flex items-center gap-2 text-xs text-muted">
@@ -133,8 +134,8 @@ export function IncidentTable({ incidents, newsOf }: IncidentTableProps) {
         <tr>
           <th>Cause</th>
           <th className="w-[14%]">Bots</th>
-          <th className="w-20">Age</th>
-          <th className="w-[24%]">Top suspect</th>
+          <th className="w-18">Age</th>
+          <th className="w-[27%]">Top suspect</th>
           <th className="w-24">Owner</th>
           <th className="w-42">{allEnded ? "Ending" : "Next step"}</th>
         </tr>

@@ -10,6 +10,7 @@ export function Badge({ tone = "neutral", icon: Icon, className, children, ...pr
     <span
       className={clsx(
         "inline-flex max-w-full shrink-0 items-center gap-1 rounded px-1.5 py-px font-sans text-xs font-medium",
+        tone === "neutral" && "inset-ring inset-ring-line",
         TONE_GROUND[tone],
         TONE_TEXT[tone],
         className,

@@ -7,13 +7,18 @@ import { useApi } from "@/lib/api/hooks";
 import { getIncidentGrid, type Incident } from "@/lib/api/incidents";
 import { GridTable } from "./grid-table";
 
+const RANGE_HINTS: Partial<Record<Incident["class"], string>> = {
+  regression: "A line is one bot's range; the shaded commits lie in all of them.",
+  intermittent: "The shaded range reaches back past passes, which may have been luck.",
+};
+
 export function GridSection({ incident }: { incident: Incident }) {
   const query = useApi(getIncidentGrid, { id: incident.id });
   const { shown, toggle } = useFirstFew(query.data?.rows ?? [], 12);
   const hasRange = query.data?.commits.some(({ inRange }) => inRange);
-  const hint = `What each bot saw at each commit, oldest first.${hasRange ? " A line is one bot's range; the shaded commits lie in all of them." : ""}`;
+  const hint = `What each bot saw at each commit, oldest first. ${(hasRange && RANGE_HINTS[incident.class]) || ""}`;
   return (
-    <Section id="range" title="Commits by bot" hint={hint} flush>
+    <Section id="builds" title="Commits by bot" hint={hint} flush>
       <Query query={query} what="the builds">
         {({ commits, moreBuilders }) =>
           commits.length === 0 ? (

@@ -13,11 +13,12 @@ type Grid = OutputOf<typeof getIncidentGrid>;
 /** Up to this many columns have room for a hash that lies flat. */
 const FLAT_COLUMNS = 16;
 const WORDS = { pass: "passed", fail: "failed", unknown: "could not tell" };
+const ENDINGS = { fixed: "fix", reverted: "revert", "test-disabled": "off", recovered: "end" };
 const NAME_CELL = "sticky left-0 z-10 w-px border-r bg-surface px-3 text-left font-normal";
 
 function tagOf({ topSuspect, ending }: Incident, sha: string): string | null {
   if (sha === topSuspect?.commit.sha) return formatPercent(topSuspect.probability);
-  return sha === ending?.commit?.sha ? "end" : null;
+  return sha === ending?.commit?.sha ? ENDINGS[ending.kind] : null;
 }
 
 function Header({ incident, commits }: { incident: Incident } & Pick<Grid, "commits">) {
@@ -60,10 +61,14 @@ function Header({ incident, commits }: { incident: Incident } & Pick<Grid, "comm
   );
 }
 
-const Row = memo(function Row({ row, commits }: { row: Grid["rows"][number] } & Pick<Grid, "commits">) {
+const Row = memo(function Row({
+  row,
+  commits,
+  isSteady,
+}: { row: Grid["rows"][number]; isSteady: boolean } & Pick<Grid, "commits">) {
   const { builder, affected, cells } = row;
   const byColumn = new Map(cells.map((cell) => [cell.column, cell]));
-  const { after, upTo } = ownRange(cells) ?? { after: -1, upTo: -1 };
+  const { after, upTo } = (isSteady && ownRange(cells)) || { after: -1, upTo: -1 };
   const line = (column: number) =>
     column >= after &&
     column <= upTo && (
@@ -125,7 +130,7 @@ export function GridTable({ incident, commits, rows }: { incident: Incident } & 
         </thead>
         <tbody>
           {rows.map((row) => (
-            <Row key={row.builder.id} row={row} commits={commits} />
+            <Row key={row.builder.id} row={row} commits={commits} isSteady={incident.class === "regression"} />
           ))}
         </tbody>
       </table>

@@ -22,7 +22,7 @@ const LINK_WORDS = {
 function Extent({ incident }: { incident: Incident }) {
   const { builderCount, testCount, only, branch, openedAt, lastSeenAt, links, bugUrl } = incident;
   return (
-    <ul className="flex flex-wrap gap-x-4 wrap-anywhere text-muted">
+    <ul className="col-span-full flex flex-wrap gap-x-4 wrap-anywhere text-muted">
       <li>
         {testCount > 0 && (
           <>
@@ -65,7 +65,7 @@ function Extent({ incident }: { incident: Incident }) {
 export function Heading({ incident }: { incident: Incident }) {
   const { id, cause, ending, snoozedUntil, frozen } = incident;
   return (
-    <div className="flex flex-col gap-1.5">
+    <div className="grid grid-cols-1 gap-x-4 gap-y-1.5 sm:grid-cols-[minmax(0,1fr)_auto]">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1.5">
         <span className="font-semibold">Incident {id}</span>
         <Status incident={incident} />
@@ -77,15 +77,15 @@ export function Heading({ incident }: { incident: Incident }) {
           </Badge>
         )}
         {frozen && <Badge icon={Snowflake}>Frozen: its builds were pruned</Badge>}
-        <Actions incident={incident} />
       </div>
-      <h1 className="font-mono text-base font-semibold wrap-anywhere">
+      <h1 className="col-span-full font-mono text-base font-semibold wrap-anywhere">
         <span className="align-[0.1em]">
           <KindBadge kind={cause.kind} tone={toneOf(incident)} />
         </span>{" "}
         <Clamped text={cause.message} max={220} />
       </h1>
       <Extent incident={incident} />
+      <Actions incident={incident} />
     </div>
   );
 }

@@ -18,7 +18,7 @@ export function ReproduceSection({ incident: { id } }: { incident: Incident }) {
       aria-label="Bot to reproduce"
       value={chosen?.builder.id}
       onChange={({ target }) => void setBotId(Number(target.value))}
-      className="min-h-6.5 max-w-72 py-0 text-xs"
+      className="min-h-6.5 max-w-56 sm:max-w-72 py-0 text-xs"
     >
       {recipes.map(({ builder }, index) => (
         <option key={builder.id} value={builder.id}>

@@ -32,16 +32,15 @@ function SuspectRow({ suspect, isFirst }: { suspect: Suspect; isFirst: boolean }
   const [unfolded, setUnfolded] = useState(false);
   const { sha } = commit;
   return (
-    <li className="flex items-start gap-3 px-3 py-2">
+    <li className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-start gap-x-3 gap-y-1 px-3 py-2">
       <Probability value={probability} />
-      <div className="flex min-w-0 flex-1 flex-col items-start gap-1">
+      <div className="flex flex-col items-start gap-1">
         <CommitLine commit={commit} />
         {mark && (
           <Badge tone={MARKS[mark].tone} icon={MARKS[mark].icon}>
             {MARKS[mark].word}
           </Badge>
         )}
-        {(isFirst || unfolded) && <Sentences sentences={reasons} />}
       </div>
       <div className="flex">
         {!isFirst && reasons.length > 0 && (
@@ -69,6 +68,11 @@ function SuspectRow({ suspect, isFirst }: { suspect: Suspect; isFirst: boolean }
           </MenuItem>
         </Menu>
       </div>
+      {(isFirst || unfolded) && (
+        <div className="col-span-full sm:col-start-2">
+          <Sentences sentences={reasons} />
+        </div>
+      )}
     </li>
   );
 }

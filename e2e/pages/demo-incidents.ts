@@ -1,4 +1,4 @@
-import { BREAKS, CHANGES, type BreakName } from "@/e2e/lab/story/story";
+import { BREAKS, PUSHES, type BreakName } from "@/e2e/lab/story/story";
 import type { Product } from "@/e2e/support/product";
 import { getIncident, listIncidents, type Incident } from "@/lib/api/incidents";
 import { found } from "@/lib/errors";
@@ -12,6 +12,6 @@ export async function incidentOf({ api }: Product, name: BreakName): Promise<Inc
 /** The subject of a scripted change, such as a break's true culprit. */
 export const subjectOf = (changeId: string) =>
   found(
-    CHANGES.find(({ id }) => id === changeId),
+    PUSHES.flatMap(({ changes }) => changes).find(({ id }) => id === changeId),
     changeId,
   ).subject;

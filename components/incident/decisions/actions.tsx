@@ -22,7 +22,7 @@ export function Actions({ incident }: { incident: Incident }) {
   const claim = incident.decisions.findLast(({ kind, undone }) => kind === "claim" && !undone);
   const canSplit = Math.max(incident.signatureCount, incident.testCount, incident.builderCount) > 1;
   return (
-    <div className="ml-auto flex max-w-full items-center gap-1.5">
+    <div className="flex max-w-96 items-center gap-1.5 sm:col-start-2 sm:row-start-1">
       {incident.owner ? (
         <Badge tone="accent" icon={UserCheck} className="shrink wrap-anywhere">
           Claimed by {incident.owner}

@@ -87,7 +87,10 @@ const Row = memo(function Row({
           plain
           href={paths.bot(builder.id)}
           title={builder.name}
-          className={clsx("block max-w-28 truncate hover:underline sm:max-w-64", !affected && "text-muted")}
+          className={clsx(
+            "block hover:underline max-sm:line-clamp-3 max-sm:w-28 max-sm:py-0.5 max-sm:text-xs/3.5 max-sm:wrap-anywhere sm:max-w-72 sm:truncate",
+            !affected && "text-muted",
+          )}
         >
           {builder.name}
         </Link>

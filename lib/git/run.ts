@@ -7,6 +7,8 @@ export interface GitOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
   env?: Record<string, string>;
+  /** For output that may not be text. */
+  encoding?: "base64";
   /** Gets each progress line of a fetch. */
   onProgress?: (line: string) => void;
 }
@@ -54,10 +56,16 @@ export class GitError extends UserError {
   }
 }
 
-function start(folder: string, args: string[], { input = "", signal, timeoutMs, env }: GitOptions, stream = false) {
+function start(
+  folder: string,
+  args: string[],
+  { input = "", signal, timeoutMs, env, encoding }: GitOptions,
+  stream = false,
+) {
   return execa("git", ["-C", folder, ...SETTINGS, ...args], {
     input,
     env: { ...ENVIRONMENT, ...env },
+    encoding: encoding ?? "utf8",
     cancelSignal: signal,
     timeout: timeoutMs,
     reject: false,

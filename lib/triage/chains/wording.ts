@@ -27,7 +27,7 @@ const ASIDE =
 /** Before a verb, these make it a plan, a condition or a tale. */
 const NOT_DONE = /\b(?:be|can|could|if|may|might|not|n't|should|will|would|the|a|was|than|of|'ll)\s+(?:\w+ly\s+)?$/i;
 const FOLLOW_UP =
-  /\b(?:fix\w*|follow(?:ing|s)?[ -]?(?:up|on)s?|after|unbreak\w*|broke\w*|break\w*|regress\w*|introduced|address\w*|miss(?:ed|ing)|forgot\w*|amend\w*|correct\w*|repair\w*|xfail\w*|disabl\w+|fail\w*|post-commit)\b/i;
+  /\b(?:fix\w*|follow(?:ing|s)?[ -]?(?:up|on)s?|after|unbreak\w*|broke\w*|break\w*|regress\w*|introduced|address\w*|miss(?:ed|ing)|forgot\w*|amend\w*|correct\w*|repair\w*|xfail\w*|disabl\w+|fail\w*|post-commit|diff(?=:))\b/i;
 const PARTIAL =
   /\bpartial(?:ly)?\b|\b(?:partly|mostly)\s+(?:revert|back|undo)|\b(?:revert\w*|out|undo\w*)\s(?:\S+\s){0,4}?(?:parts?|portions?|half|bits|pieces?|some|most)\s(?:of|from|in)\b/i;
 const RETRY =

@@ -33,21 +33,23 @@ function Bounds({ range: { state, lastGreen, total } }: { range: Range }) {
 }
 
 export function BuildRange({ id }: { id: number }) {
-  const query = useApiPages(getBuildRange, { id, limit: 8 });
+  const query = useApiPages(getBuildRange, { id });
   const range = query.data?.pages[0];
   const [title, advice] = WHY_EMPTY[range?.state ?? "waiting"];
   const firstOlder = query.data?.pages.flatMap(({ items }) => items).find((commit) => !commit.sincePreviousBuild);
   return (
     <Section title="Range" hint={range && <Bounds range={range} />} flush>
       {range?.mayLackCommits && <MayLackCommits className="p-2" />}
-      <PagedList query={query} what="the range" empty={<Empty title={title}>{advice}</Empty>}>
-        {(commit) => (
-          <Fragment key={commit.sha}>
-            {commit === firstOlder && <li className="caption bg-sunken px-3 py-0.5">Already in the build before</li>}
-            <CommitRow commit={commit} />
-          </Fragment>
-        )}
-      </PagedList>
+      <div className="max-h-112 overflow-y-auto">
+        <PagedList query={query} what="the range" empty={<Empty title={title}>{advice}</Empty>}>
+          {(commit) => (
+            <Fragment key={commit.sha}>
+              {commit === firstOlder && <li className="caption bg-sunken px-3 py-0.5">Already in the build before</li>}
+              <CommitRow commit={commit} />
+            </Fragment>
+          )}
+        </PagedList>
+      </div>
     </Section>
   );
 }

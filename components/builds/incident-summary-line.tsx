@@ -3,7 +3,7 @@
 import { Siren } from "lucide-react";
 import { ChangeState } from "@/components/chain/commit-line";
 import { CommitLink } from "@/components/ui/commit-link";
-import { formatPercent, plural } from "@/components/ui/format";
+import { formatPercent } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { useApi } from "@/lib/api/hooks";
 import { getIncident } from "@/lib/api/incidents";
@@ -16,7 +16,7 @@ export function IncidentSummaryLine({ id }: { id: number }) {
   return (
     <Notice tone="accent" icon={Siren}>
       Part of <IncidentLinks ids={[id]} />
-      {incident && `, on ${plural(incident.builderCount, "bot")}. ${incident.status}. `}
+      {incident && `. ${incident.status}. `}
       {incident && !suspect && "Nobody is blamed."}
       {suspect && (
         <>

@@ -22,9 +22,12 @@ function Failures({ failures, count, isNew }: { failures: BotStatus["newFailures
   return (
     <>
       {failures.map(({ test, message, incidentId }, index) => (
-        <li key={index} className="flex items-baseline gap-2">
+        <li key={index} className="flex flex-wrap items-baseline gap-x-2">
           <Badge tone={isNew ? "bad" : "neutral"}>{isNew ? "new" : "before"}</Badge>
-          <span className="code line-clamp-2 flex-1" title={message}>
+          <span
+            className="code line-clamp-2 flex-1 basis-64 max-sm:order-last max-sm:line-clamp-3 max-sm:basis-full"
+            title={message}
+          >
             {message} <span className="text-muted">{test}</span>
           </span>
           <IncidentLinks ids={incidentId ? [incidentId] : []} />

@@ -12,6 +12,7 @@ import { ExternalLink, Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { paths } from "@/components/ui/paths";
 import { Probability } from "@/components/ui/probability";
+import { Prose } from "@/components/ui/prose";
 import { RowLink } from "@/components/ui/row-link";
 import { PageHeader, Section } from "@/components/ui/section";
 import { Query } from "@/components/ui/states";
@@ -53,6 +54,15 @@ function Header({ commit, branch }: Status) {
   );
 }
 
+function Verdict({ verdict, answer, incidents }: Status) {
+  const isOver = verdict === "culprit" && incidents.every(({ open }) => !open);
+  return (
+    <Notice tone={isOver ? "warn" : VERDICT_TONES[verdict]} icon={verdict === "pending" ? Clock : undefined}>
+      <strong className="font-semibold">{answer}</strong>
+    </Notice>
+  );
+}
+
 function Suspicions({ incidents }: Pick<Status, "incidents">) {
   if (incidents.length === 0) return null;
   return (
@@ -65,9 +75,17 @@ function Suspicions({ incidents }: Pick<Status, "incidents">) {
               <RowLink href={paths.incident(id)} className="code line-clamp-2 leading-5">
                 {title}
               </RowLink>
-              <p className="text-xs wrap-anywhere text-muted">{[`Incident ${id}`, ...reasons].join(" · ")}</p>
+              <p className="text-xs text-muted">
+                Incident {id} <Badge tone={open ? "bad" : "neutral"}>{open ? "open" : "ended"}</Badge>
+              </p>
+              <ul className="mt-1 list-disc pl-4 text-xs wrap-anywhere text-muted">
+                {reasons.map((reason) => (
+                  <li key={reason}>
+                    <Prose text={reason} />
+                  </li>
+                ))}
+              </ul>
             </div>
-            <Badge tone={open ? "bad" : "neutral"}>{open ? "open" : "ended"}</Badge>
           </li>
         ))}
       </ul>
@@ -85,9 +103,7 @@ export function CommitPage({ rev }: { rev: string }) {
       {(status) => (
         <>
           <Header {...status} />
-          <Notice tone={VERDICT_TONES[status.verdict]} icon={status.verdict === "pending" ? Clock : undefined}>
-            <strong className="font-semibold">{status.answer}</strong>
-          </Notice>
+          <Verdict {...status} />
           {status.branch.mayLackCommits && <MayLackCommits />}
           <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_26rem]">
             <div className="flex flex-col gap-4">

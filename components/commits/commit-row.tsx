@@ -24,7 +24,7 @@ export function AuthorLink({ commit }: { commit: CommitSummary }) {
 export function CommitRow({ commit, children }: { commit: CommitSummary; children?: ReactNode }) {
   return (
     <li data-row className="@container px-3 py-1.5">
-      <div className="flex flex-col gap-x-4 @3xl:flex-row @3xl:items-baseline">
+      <div className="flex flex-col gap-x-4 @xl:flex-row @xl:items-baseline">
         <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
           <RowLink href={paths.commit(commit.sha)} className="line-clamp-3">
             {commit.subject || "(no subject)"}
@@ -34,10 +34,10 @@ export function CommitRow({ commit, children }: { commit: CommitSummary; childre
         </div>
         <div className="flex items-baseline gap-x-3 text-xs text-muted">
           <CommitLink sha={commit.sha} />
-          <span className="flex min-w-0 @3xl:w-32">
+          <span className="flex min-w-0 @xl:w-20 @3xl:w-32">
             <AuthorLink commit={commit} />
           </span>
-          <span className="@3xl:w-18 @3xl:text-right">
+          <span className="@xl:w-18 @xl:text-right">
             <TimeAgo time={commit.time} />
           </span>
         </div>

@@ -13,7 +13,7 @@ interface RevisionFormProps {
 export function RevisionForm({ label, action, initial, onSubmit }: RevisionFormProps) {
   return (
     <form
-      className="flex w-full gap-2 sm:w-md"
+      className="flex w-md max-w-full gap-2"
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit(fieldsOf(event.currentTarget)("revision") ?? "");

@@ -55,7 +55,7 @@ export function PasteForm({ compact, onSubmit, onClear }: PasteFormProps) {
     <div className="flex flex-col gap-2">
       <Textarea
         aria-label="Log, mail, comment or build URL"
-        placeholder={dragging ? "Drop the file anywhere" : "Paste here, or drop a file anywhere on this page"}
+        placeholder={dragging ? "Let go to diagnose it" : "Paste here, or drop a file anywhere"}
         autoFocus
         spellCheck={false}
         wrap="off"

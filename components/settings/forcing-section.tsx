@@ -93,7 +93,7 @@ export function ForcingSection() {
     <Section
       id="forcing"
       title="Forced builds"
-      hint="Lets a bisection that someone starts probe on the master's own workers."
+      hint="A bisection can run its probes on the master's own workers."
       flush
     >
       {masters?.length === 0 && <p className="p-3 text-muted">This needs a Buildbot source.</p>}

@@ -48,7 +48,7 @@ function EditDialog({ repository, onClose }: { repository: RepositoryHealth; onC
       <Field label="Location" hint="A URL to mirror, or the path of a checkout on the server.">
         <Input name="location" required={kind !== "none"} defaultValue={location} />
       </Field>
-      <Field label="Web address" hint="Frames and commits link there.">
+      <Field label="Web address" hint="Commits and files link there.">
         <Input name="webUrl" type="url" defaultValue={webUrl ?? ""} placeholder="https://github.com/example/project" />
       </Field>
       <Field label="GitHub repository" hint="Where comments, issues and reverts are filed.">
@@ -109,7 +109,7 @@ function RepositoryRow({ repository }: { repository: RepositoryHealth }) {
           {webUrl ? (
             <ExternalLink href={webUrl}>{webUrl}</ExternalLink>
           ) : (
-            "not set, so frames do not link to the source"
+            "not set, so commits do not link to their diffs"
           )}
         </Fact>
         <Fact label="Files to">{github}</Fact>

@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { instancePerTest } from "@/lib/testing/instance";
+import { scoreFleet } from "./score";
+import { simulate } from "./simulate";
+import { SHORT_TRIAL, WHOLE_TRIAL } from "./sizes";
+
+const instance = instancePerTest();
+const [size, leastCases] = process.env.LONG_TESTS ? [WHOLE_TRIAL, 1000] : [SHORT_TRIAL, 20];
+
+const TARGETS = {
+  breaksThatAreOneIncident: 0.95,
+  rangesThatHoldTheCulprit: 0.99,
+  flakesAndOutagesThatBlameNobody: 0.99,
+  revertsThatNameTheCulprit: 0.995,
+  breaksThatGetARevert: 0.7,
+};
+
+test("a seed gives the same fleet each time", () => {
+  const small = { ...SHORT_TRIAL, commits: 100 };
+  expect(simulate(small, 1e12)).toEqual(simulate(small, 1e12));
+  expect(simulate({ ...small, seed: 2 }, 1e12).commits).not.toEqual(simulate(small, 1e12).commits);
+});
+
+test("triage of a simulated fleet meets its targets", async () => {
+  const figures = await scoreFleet(instance, simulate(size), 4);
+  for (const [measure, target] of Object.entries(TARGETS)) {
+    const { of, share, misses } = figures[measure];
+    expect.soft(of, `cases of ${measure}`).toBeGreaterThanOrEqual(leastCases);
+    expect.soft(share, [measure, ...misses.slice(0, 10)].join("\n")).toBeGreaterThanOrEqual(target);
+  }
+});

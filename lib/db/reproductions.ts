@@ -12,6 +12,7 @@ import { stepCommandSchema, type StepCommand } from "@/lib/sources/step-command"
 import type { Db } from "./connection";
 import { failureFromRow } from "./failures";
 import type { Step } from "./generated/client";
+import { incidentFailures } from "./incidents/failures";
 import { resolveIncident } from "./incidents/lookups";
 import { readLogLines, type LineRange } from "./logs";
 
@@ -106,25 +107,6 @@ export async function failureReproduction(db: Db, id: number, revision?: string)
   return reproductionOf(db, found(row, `Failure ${id}`), revision);
 }
 
-/** For each builder, the incident's failure in the newest build that showed it. */
-async function newestFailures(db: Db, incidentId: number, builderIds: number[]): Promise<number[]> {
-  const rows = await db.$queryRaw<{ id: number }[]>`
-    SELECT failure.id FROM (
-      SELECT DISTINCT ON (breakage."builderId") breakage."keyIds",
-        breakage."failedBuildIds"[cardinality(breakage."failedBuildIds")] AS "buildId"
-      FROM "IncidentBreakage" link JOIN "Breakage" breakage ON breakage.id = link."breakageId"
-      WHERE link."incidentId" = ${incidentId} AND breakage."builderId" = ANY(${builderIds}::int[])
-      ORDER BY breakage."builderId", breakage."lastSeenAt" DESC) AS newest,
-    LATERAL (
-      SELECT failure.id FROM unnest(newest."keyIds") AS wanted (id)
-      JOIN "IncidentKey" shown ON shown."incidentId" = ${incidentId} AND shown."keyId" = wanted.id
-      JOIN "FailureKey" key ON key.id = wanted.id
-      JOIN "Failure" failure ON failure.signature = key.signature AND failure."buildId" = newest."buildId"
-        AND failure."stableTest" IS NOT DISTINCT FROM key.test
-      LIMIT 1) AS failure`;
-  return rows.map(({ id }) => id);
-}
-
 export interface IncidentReproductionOptions {
   limit?: number;
   revision?: string;
@@ -137,18 +119,19 @@ export async function incidentReproductions(
   incidentId: number,
   { limit = 1, revision, builderId }: IncidentReproductionOptions = {},
 ): Promise<Reproduction[]> {
-  const incident = await resolveIncident(db, incidentId);
-  const ids = incident.builderIds.filter((id) => id === (builderId ?? id));
-  const builders = await db.builder.findMany({ where: { id: { in: ids } }, orderBy: { name: "asc" } });
+  const { id } = await resolveIncident(db, incidentId);
+  const seen = (await incidentFailures(db, id)).filter((one) => one.builderId === (builderId ?? one.builderId));
+  const failureOn = new Map(seen.map((one) => [one.builderId, one]));
+  const builders = await db.builder.findMany({
+    where: { id: { in: [...failureOn.keys()] } },
+    orderBy: { name: "asc" },
+  });
+  const sightings = builders.map((builder) => ({ ...found(failureOn.get(builder.id), "The failure"), builder }));
   // Two spares, since a log may show that a bot is harder than its name suggests.
-  const easiest = sortBy(builders, [(builder) => machineCost({ builder, failure: incident })]).slice(0, limit + 2);
+  const easiest = sortBy(sightings, [machineCost]).slice(0, limit + 2);
   const rows = await loadFailures(
     db,
-    await newestFailures(
-      db,
-      incident.id,
-      easiest.map(({ id }) => id),
-    ),
+    easiest.map((sighting) => sighting.id),
   );
   const reproductions = await Promise.all(rows.map((row) => reproductionOf(db, row, revision)));
   return sortBy(reproductions, [({ difficulty }) => difficulty, ({ builder }) => builder.name]).slice(0, limit);

@@ -49,6 +49,8 @@ export type Collection = (typeof COLLECTIONS)[number];
 export type RecordedMaster = z.infer<typeof masterSchema>;
 export type Recording = z.infer<typeof recordingSchema>;
 
+/** The lab plays in a minute or two. Stretched, its builds take minutes and its story hours, as a real project's do. */
+const TIME_STRETCH = 100;
 const TIME_FIELD = /(?:_at|^when_timestamp|^last_active)$/;
 
 /**
@@ -57,7 +59,7 @@ const TIME_FIELD = /(?:_at|^when_timestamp|^last_active)$/;
  */
 export async function unpackRecording(repository: string, endedAt: number): Promise<Recording> {
   const recording = recordingSchema.parse(JSON.parse(gunzipSync(await readFile(RECORDING_FILE)).toString()));
-  const shift = endedAt - recording.endedAt;
+  const retime = (time: number): number => endedAt - (recording.endedAt - time) * TIME_STRETCH;
   const newHashes = new Map<string, string>();
   const rehash = (text: string): string => text.replace(/[\da-f]{40}/g, (sha) => newHashes.get(sha) ?? sha);
 
@@ -65,7 +67,7 @@ export async function unpackRecording(repository: string, endedAt: number): Prom
   await createBareRepository(repository);
   const commits: Recording["commits"] = [];
   for (const recorded of recording.commits) {
-    const commit = { ...recorded, time: recorded.time + shift, message: rehash(recorded.message) };
+    const commit = { ...recorded, time: retime(recorded.time), message: rehash(recorded.message) };
     const sha = await addCommit(repository, "main", commits.at(-1)?.sha, commit);
     newHashes.set(recorded.sha, sha);
     commits.push({ ...commit, sha });
@@ -73,7 +75,7 @@ export async function unpackRecording(repository: string, endedAt: number): Prom
 
   const master: unknown = JSON.parse(JSON.stringify(recording.master), (key, value: unknown) => {
     if (typeof value === "string") return value === RECORDED.repository ? repository : rehash(value);
-    return typeof value === "number" && TIME_FIELD.test(key) ? value + shift : value;
+    return typeof value === "number" && TIME_FIELD.test(key) ? retime(value) : value;
   });
   return { endedAt, commits, master: masterSchema.parse(master) };
 }

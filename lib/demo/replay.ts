@@ -12,7 +12,7 @@ const ID_FIELDS: Partial<Record<Collection, string>> = { buildsets: "bsid", sour
 const idField = (collection: Collection): string => ID_FIELDS[collection] ?? collection.replace(/s$/, "id");
 
 /** Buildbot pages these in its database, and then reports the page's length as the total. */
-const TOTAL_IS_PAGE: Collection[] = ["builds", "buildrequests", "buildsets"];
+const TOTAL_IS_PAGE: Collection[] = ["builds", "buildrequests", "buildsets", "changes"];
 
 interface Located {
   collection: Collection;
@@ -46,8 +46,12 @@ function locate(master: RecordedMaster, segments: string[]): Located {
   return found(located, "The path");
 }
 
+/** A long log is asked for in many pages. */
+const linesOfLog = new WeakMap<Row, string[]>();
+
 function logContents(master: RecordedMaster, log: Row, query: URLSearchParams): Row {
-  const lines = master.logText[Number(log.logid)]?.match(/[^\n]*\n/g) ?? [];
+  const lines = linesOfLog.get(log) ?? master.logText[Number(log.logid)]?.match(/[^\n]*\n/g) ?? [];
+  linesOfLog.set(log, lines);
   const firstline = wholeNumber(query.get("offset") ?? "0", "offset");
   const limit = query.has("limit") ? wholeNumber(query.get("limit") ?? "", "limit") : lines.length - firstline;
   if (limit <= 0) throw new UserError("not-found", "No lines were found.");
@@ -66,7 +70,9 @@ function answer(master: RecordedMaster, segments: string[], query: URLSearchPara
   if (single) found(rows[0], "The item");
   const selected = select(rows, query, master.collections[collection]);
   const total = TOTAL_IS_PAGE.includes(collection) && query.has("limit") ? selected.rows.length : selected.total;
-  return { [collection]: selected.rows, meta: single ? {} : { total } };
+  // Buildbot picks a page of changes in the order asked for, and then gives it backwards.
+  const isBackwards = segments.join() === "changes" && query.has("order");
+  return { [collection]: isBackwards ? selected.rows.reverse() : selected.rows, meta: single ? {} : { total } };
 }
 
 /** A stream that greets and then stays silent, since nothing happens in a recording. */

@@ -9,10 +9,7 @@ export interface Need {
   beyondContainers?: boolean;
 }
 
-interface Sighting {
-  builder: BotBuild["builder"];
-  failure: { kind: string; test: string | null; message: string };
-}
+type Sighting = Pick<BotBuild, "builder" | "failure">;
 
 const PLATFORM_COSTS: Record<string, number> = { macOS: 20, Windows: 25 };
 const PROCESSORS: [RegExp, string][] = [

@@ -9,9 +9,7 @@ const PAUSE_AFTER_ERROR_MS = 5000;
 /** pg-boss's longest. The lock, not the expiry, tells whether a job is alive. */
 const EXPIRY_HOURS = 23;
 
-/** Queues whatever is due and works on it, until the returned function is called. */
-export async function startQueue(context: Context, jobs: Job[]): Promise<() => Promise<void>> {
-  const { pool, log } = context;
+async function startBoss({ pool, log }: Context, jobs: Job[]): Promise<PgBoss> {
   const boss = new PgBoss({
     db: { executeSql: (text, values) => pool.query(text, values) },
     schedule: false,
@@ -19,8 +17,26 @@ export async function startQueue(context: Context, jobs: Job[]): Promise<() => P
     deleteAfterMinutes: 10,
   });
   boss.on("error", (err) => log.warn({ reason: err.message }, "the job queue failed"));
-  await boss.start();
+  // Workers that make the queues at the same moment deadlock, so they take turns.
+  const turn = await pool.connect();
+  try {
+    await turn.query("SELECT pg_advisory_lock(hashtext('queues'), 0)");
+    await boss.start();
+    for (const { name } of jobs) {
+      // "short" keeps one waiting entry per key. Retries come from the key being due again.
+      await boss.createQueue(name, { name, policy: "short", retryLimit: 0, expireInHours: EXPIRY_HOURS });
+    }
+    return boss;
+  } finally {
+    // Closing the connection lets go of the lock.
+    turn.release(true);
+  }
+}
 
+/** Queues whatever is due and works on it, until the returned function is called. */
+export async function startQueue(context: Context, jobs: Job[]): Promise<() => Promise<void>> {
+  const { log } = context;
+  const boss = await startBoss(context, jobs);
   const stopping = new AbortController();
   let nap = new AbortController();
   const pausedUntil = new Map<string, number>();
@@ -58,8 +74,6 @@ export async function startQueue(context: Context, jobs: Job[]): Promise<() => P
   }
 
   for (const job of jobs) {
-    // "short" keeps one waiting entry per key. Retries come from the key being due again.
-    await boss.createQueue(job.name, { name: job.name, policy: "short", retryLimit: 0, expireInHours: EXPIRY_HOURS });
     const ids = Array.from({ length: job.concurrency ?? 1 }, () =>
       boss.work<{ key: number }>(job.name, { pollingIntervalSeconds: 10 }, async (entries) => {
         for (const entry of entries) await work(job, entry.data.key);

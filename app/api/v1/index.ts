@@ -16,6 +16,7 @@ import { notificationsRoutes } from "./notifications";
 import { pasteRoutes } from "./paste";
 import { repositoriesRoutes } from "./repositories";
 import { reproductionRoutes } from "./reproduction";
+import { retentionRoutes } from "./retention";
 import { searchRoutes } from "./search";
 import { sourcesRoutes } from "./sources";
 import { systemRoutes } from "./system";
@@ -37,6 +38,7 @@ export const allRoutes: Route[] = [
   ...pasteRoutes,
   ...repositoriesRoutes,
   ...reproductionRoutes,
+  ...retentionRoutes,
   ...searchRoutes,
   ...sourcesRoutes,
   ...uploadsRoutes,

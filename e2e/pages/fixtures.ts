@@ -4,6 +4,7 @@ import { startProduct, type Product } from "@/e2e/support/product";
 import { addSource, listSources } from "@/lib/api/sources";
 import { getWork } from "@/lib/api/system";
 import { startAwkwardMaster } from "./awkward-master";
+import { startFilingDemo, type FilingDemo } from "./filing-demo";
 
 interface TestFixtures {
   /** Console errors that a test provokes on purpose, such as the browser's report of a 404. */
@@ -12,7 +13,7 @@ interface TestFixtures {
 
 interface RunFixtures {
   /** One for the whole run: a test that changes it must undo the change. */
-  demo: Product;
+  demo: FilingDemo;
 }
 
 const PATIENTLY = { timeout: 150_000, intervals: [250] };
@@ -45,7 +46,7 @@ export const test = watchedTest.extend<object, RunFixtures>({
   demo: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
-      const demo = await startProduct("demo");
+      const demo = await startFilingDemo();
       await untilIdle(demo);
       await use(demo);
       await demo.stop();

@@ -8,6 +8,7 @@ import { plural, shortRevision } from "@/components/ui/format";
 import { Select } from "@/components/ui/inputs";
 import { Query } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
+import { revertCommands } from "@/lib/act/revert/texts";
 import { FILING_KINDS, getRevertPlan, type FilingKind, type FilingRequest, type RevertPlan } from "@/lib/api/filings";
 import { api } from "@/lib/api/hooks";
 import type { Incident } from "@/lib/api/incidents";
@@ -61,7 +62,14 @@ function Steps({ incident, plan, onClose }: StepsProps) {
         {tab === "message" && <DraftEditor label="Commit message" draft={message} />}
         {tab === "notice" && <DraftEditor label="Notice to the author" draft={notice} />}
         {tab === "commands" && (
-          <CodeBlock caption="In a checkout of the branch" label="the git commands" text={plan.commands} />
+          <CodeBlock
+            caption="In a checkout of the branch"
+            label="the git commands"
+            text={revertCommands(
+              plan.commits.map(({ commit }) => commit.sha),
+              message.text,
+            )}
+          />
         )}
         {tab === "patch" && patch && <Patch patch={patch} />}
       </Tabs>

@@ -3,8 +3,8 @@ import { maxBy, sortBy, uniq } from "es-toolkit";
 import { readCommitsMentioning, readOutcomesNear } from "@/lib/db/incidents/evidence";
 import { testPath } from "@/lib/parse/test-names";
 import type { Milestone } from "@/lib/triage/incidents/details";
-import { keysOf, shapesIn, testsOf } from "@/lib/triage/incidents/leads";
-import { closingOf, endingMembers, lastOf, rangeOf, type Closing } from "@/lib/triage/incidents/ranges";
+import { breakagesOf, keysOf, shapesIn, testsOf } from "@/lib/triage/incidents/leads";
+import { closingOf, endingMembers, lastOf, most, rangeOf, type Closing } from "@/lib/triage/incidents/ranges";
 import { evidentRemedy, likelyRemedy, type Remedy } from "@/lib/triage/incidents/remedy";
 import { disabling, enablesAny, filesOfTest, hideableTests, reenabling } from "@/lib/triage/incidents/switches";
 import type { PlacedCommit, Symptom } from "@/lib/triage/incidents/types";
@@ -46,10 +46,13 @@ async function findRemedy(
   const lastToFail = new Set(
     shapesIn(symptoms).filter((shape) => endingMembers(shape).some((one) => lastOf(one) === closing.after)),
   );
+  const links = await pass.linksFrom(closing.after, closing.upTo);
+  // A follow-up after which the test failed in another way fixed nothing.
+  const failedOtherwise = most(breakagesOf(symptoms).flatMap(({ laterFailure }) => laterFailure?.position ?? []));
   const aftermath = {
     closing,
     commits: closing.upTo === null ? [] : await pass.commits(closing.after, closing.upTo),
-    links: await pass.linksFrom(closing.after, closing.upTo),
+    links: links.filter(({ kind, fromPosition }) => kind !== "follows" || fromPosition > failedOtherwise),
     suspect,
     tests: hideable(
       pass,

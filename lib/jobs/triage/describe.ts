@@ -65,7 +65,9 @@ function wakingOf({
 function isBelieved({ standing, example, suspects }: Assessment): boolean {
   const top = topSuspect(suspects);
   const pointedAt = top && top.probability >= REVERT_PROBABILITY && top.reasons.some(({ effect }) => effect === "for");
-  return isRegression(standing.class) && (standing.sightings > 1 || isDeterministic(example.key.kind) || !!pointedAt);
+  // A build without a position may be about to get one, and a suspect with it.
+  const neverFlaky = isDeterministic(example.key.kind) && isPlaced(example.breakage);
+  return isRegression(standing.class) && (standing.sightings > 1 || neverFlaky || !!pointedAt);
 }
 
 async function placesOf(pass: Pass, { inquiry: { range, closing }, standing, breakages }: Assessment) {

@@ -11,7 +11,7 @@ import type { Pass } from "./pass";
 const MAX_STUDIED = 12;
 
 async function study(pass: Pass, breakages: Breakage[], tests: string[]): Promise<Cluster> {
-  const [range, closing] = [rangeOf(breakages), closingOf(breakages)];
+  const [range, closing] = [rangeOf(breakages), closingOf(breakages.filter(({ nextPass }) => nextPass))];
   if (!range || !closing || closing.upTo === null) return { breakages, explained: false, disabled: false };
   const disabled = disabling(await pass.commits(closing.after, closing.upTo), tests) !== null;
   const links = range.after === null ? [] : await pass.linksTo(range.after, range.upTo);

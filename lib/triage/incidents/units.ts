@@ -1,13 +1,21 @@
 import { createHash } from "node:crypto";
 import type { FailureKind } from "@/lib/parse/failure";
+import { RANK } from "@/lib/parse/formats/format";
+import { signatureOf } from "@/lib/parse/signature";
 import type { Breakage, Key } from "./types";
 
 const DAY_MS = 86_400_000;
-const STRAIN = /without output|timed out: \d+ seconds|out of memory|\bkilled\b|cannot allocate memory|bad_alloc/i;
-const NETWORK = /\b(?:fetch|clone|resolve host|unable to access|remote end|early eof|rpc failed)\b/i;
+
+function infraSignature(cause: string): string {
+  const nowhere = { stableTest: null, target: null, stacks: [], runningPass: null, programArguments: null };
+  return signatureOf({ kind: "infra", rank: RANK.machine, message: cause, identity: [cause] }, nowhere);
+}
+
+const STRAINS = new Set([infraSignature("out of memory"), infraSignature("no output")]);
+const FAILED_FETCH = infraSignature("fetch failed");
 
 /** A hang or an out-of-memory kill, which a commit can cause as well as a machine. */
-export const isStrain = ({ kind, message }: Key): boolean => kind === "infra" && STRAIN.test(message);
+export const isStrain = ({ signature }: Key): boolean => STRAINS.has(signature);
 
 export const isMachineFault = (key: Key): boolean => key.kind === "infra" && !isStrain(key);
 
@@ -22,7 +30,7 @@ export const isDeterministic = (kind: FailureKind): boolean =>
 export function unitOf(key: Key, { builderId, firstFailure }: Breakage): string {
   if (!isMachineFault(key)) return key.signature;
   const day = Math.floor(firstFailure.time / DAY_MS);
-  return `${key.signature} day ${day}${NETWORK.test(key.message) ? "" : ` builder ${builderId}`}`;
+  return `${key.signature} day ${day}${key.signature === FAILED_FETCH ? "" : ` builder ${builderId}`}`;
 }
 
 /** Finds the symptoms without a range that share a test. */

@@ -22,7 +22,7 @@ test("three workers share the work and the limit on requests, and go on when one
     const env = { DATABASE_URL: `${databaseUrl}?application_name=${name(index)}` };
     const worker = botsheriff(["worker", "--data", await scratchFolder()], { env });
     onTestFinished(async () => void (worker.kill("SIGKILL"), await worker));
-    await once(worker.stdout, "data");
+    await Promise.race([once(worker.stdout, "data"), worker.then(({ stderr }) => Promise.reject(new Error(stderr)))]);
     return { worker };
   }
   const workers = await Promise.all(range(3).map(startWorker));

@@ -7,7 +7,7 @@ import { guessPlatform } from "@/lib/sources/platform";
 import { ensureBranch } from "./repositories";
 import type { Db } from "./connection";
 import { failureToRow } from "./failures";
-import type { BuildState, Source } from "./generated/client";
+import { Prisma, type BuildState, type Source } from "./generated/client";
 import { indexFailures } from "./search-index";
 import { storableJson } from "./storable";
 
@@ -134,11 +134,16 @@ export async function storeChanges(db: Db, source: SourceKey, changes: ChangeRec
     ON CONFLICT DO NOTHING`;
 }
 
-/** A step ran to its end if it passed, unless `ranToEnd` says so; parsing its log settles it for a failed step. */
-export async function storeSteps(db: Db, steps: (StepRecord & { buildId: number })[]): Promise<void> {
+type StepOfBuild = StepRecord & { buildId: number };
+
+/** A step ran to its end if it passed, unless `ranToEnd` says otherwise; parsing settles it for a failed step. */
+function insertSteps(steps: StepOfBuild[]): Prisma.Sql {
   const rows = steps.map((step) => ({ summary: "", ranToEnd: isGreen(step.result), ...step }));
-  await db.$executeRaw`
-    INSERT INTO "Step" SELECT * FROM jsonb_populate_recordset(NULL::"Step", ${storableJson(rows)}::jsonb)`;
+  return Prisma.sql`INSERT INTO "Step" SELECT * FROM jsonb_populate_recordset(NULL::"Step", ${storableJson(rows)}::jsonb)`;
+}
+
+export async function storeSteps(db: Db, steps: StepOfBuild[]): Promise<void> {
+  await db.$executeRaw(insertSteps(steps));
 }
 
 export async function addFacts(db: Db, buildId: number, facts: BuildFacts = {}): Promise<void> {
@@ -146,17 +151,14 @@ export async function addFacts(db: Db, buildId: number, facts: BuildFacts = {}):
   await db.$executeRaw`UPDATE "Build" SET properties = properties || ${storableJson(facts)}::jsonb WHERE id = ${buildId}`;
 }
 
-/** Hands a `listed` build, whose logs are stored, to the job that parses them. Call it in a transaction. */
+/** Hands a `listed` build, whose logs are stored, to the job that parses them. One statement makes it all or nothing. */
 export async function storeDetails(db: Db, buildId: number, { steps, facts = {} }: BuildDetails): Promise<void> {
-  const changed = await db.$executeRaw`
-    UPDATE "Build" SET state = 'fetched', error = NULL, "retryAt" = NULL, attempts = 0,
-      properties = properties || ${storableJson(facts)}::jsonb
-    WHERE id = ${buildId} AND state = 'listed'`;
-  if (changed === 0) return;
-  await storeSteps(
-    db,
-    steps.map((step) => ({ ...step, buildId })),
-  );
+  await db.$executeRaw`
+    WITH fetched AS (
+      UPDATE "Build" SET state = 'fetched', error = NULL, "retryAt" = NULL, attempts = 0,
+        properties = properties || ${storableJson(facts)}::jsonb
+      WHERE id = ${buildId} AND state = 'listed' RETURNING id
+    ) ${insertSteps(steps.map((step) => ({ ...step, buildId })))} WHERE EXISTS (SELECT FROM fetched)`;
 }
 
 export interface FailureRecord {

@@ -1,4 +1,6 @@
+import { attempt } from "es-toolkit";
 import { isGreen, isRed } from "@/lib/api/builds";
+import type { Context } from "@/lib/context";
 import type { FailureRecord } from "@/lib/db/builds";
 import type { Db } from "@/lib/db/connection";
 import type { Build, Log, Step } from "@/lib/db/generated/client";
@@ -27,19 +29,24 @@ function stepsToParse({ steps }: BuildWithLogs, { stepNumber }: Log): Step[] {
   return subSteps.filter(({ result, name }) => !isGreen(result) || name.startsWith("sanitizer logs"));
 }
 
-async function parseStep(db: Db, log: Log, step: Step, patterns: Patterns): Promise<ParseResult> {
+async function* bytesOf(db: Db, logId: number, { firstLine: from, lastLine: to }: Step): AsyncIterable<Uint8Array> {
+  if (from === null || to === null) for await (const { bytes } of readLogChunks(db, logId)) yield bytes;
+  else for await (const { lines } of readLogLines(db, logId, { from, to })) yield Buffer.from(`${lines.join("\n")}\n`);
+}
+
+/** Gives the parser's error, if it has a fault: that must not stop other builds, as one of the database's should. */
+async function parseStep(db: Db, log: Log, step: Step, patterns: Patterns): Promise<ParseResult | Error> {
   const parser = createParser({ failed: step.result === "failure", patterns });
-  const { firstLine: from, lastLine: to } = step;
-  if (from === null || to === null) {
-    for await (const { bytes } of readLogChunks(db, log.id)) parser.write(bytes);
-    return parser.end();
+  for await (const bytes of bytesOf(db, log.id, step)) {
+    const [fault] = attempt<void, Error>(() => parser.write(bytes));
+    if (fault) return fault;
   }
-  for await (const { lines } of readLogLines(db, log.id, { from, to }))
-    parser.write(Buffer.from(`${lines.join("\n")}\n`));
-  const result = parser.end();
+  const [fault, result] = attempt<ParseResult, Error>(() => parser.end());
+  if (!result) return fault;
+  const before = (step.firstLine ?? 1) - 1;
   const inWholeLog = ({ log: { first, cause, last }, ...failure }: Failure): Failure => ({
     ...failure,
-    log: { first: first + from - 1, cause: cause + from - 1, last: last + from - 1 },
+    log: { first: first + before, cause: cause + before, last: last + before },
   });
   return { ...result, failures: result.failures.map(inWholeLog) };
 }
@@ -82,7 +89,11 @@ function unloggedFailures(build: BuildWithLogs, logged: FailureRecord[]): Failur
 }
 
 /** Parses a build's stored logs. */
-export async function diagnose(db: Db, build: BuildWithLogs, patterns: Patterns): Promise<Diagnosis> {
+export async function diagnose(
+  { db, log: logger }: Context,
+  build: BuildWithLogs,
+  patterns: Patterns,
+): Promise<Diagnosis> {
   const found: FailureRecord[][] = [];
   const steps = new Map<number, boolean>();
   const logs: Diagnosis["logs"] = [];
@@ -90,6 +101,10 @@ export async function diagnose(db: Db, build: BuildWithLogs, patterns: Patterns)
     const capped = { failures: 0, details: 0, longLines: 0, outputLines: 0 };
     for (const step of log.pruned ? [] : stepsToParse(build, log)) {
       const parsed = await parseStep(db, log, step, patterns);
+      if (parsed instanceof Error) {
+        logger.error({ err: parsed, logId: log.id }, "the parser failed on a log");
+        continue;
+      }
       found.push(parsed.failures.map((failure) => ({ buildId: build.id, logId: log.id, step: step.name, failure })));
       if (!isGreen(step.result)) steps.set(step.number, steps.get(step.number) || ranToEnd(step, parsed));
       for (const what of ["failures", "details", "longLines", "outputLines"] as const)

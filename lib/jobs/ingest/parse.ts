@@ -37,10 +37,11 @@ async function markParsed(db: Db, builds: Diagnosed[]): Promise<void> {
 
 /** Parses the next builds that match, and stores the outcome in one transaction. Says whether any matched. */
 async function parseBatch(
-  { db, signal }: JobContext,
+  context: JobContext,
   query: Pick<Prisma.BuildFindManyArgs, "where" | "orderBy">,
   store: (tx: Db, builds: Diagnosed[]) => Promise<void>,
 ): Promise<boolean> {
+  const { db, signal } = context;
   const builds = await db.build.findMany({
     ...query,
     take: BUILDS_PER_BATCH,
@@ -59,7 +60,7 @@ async function parseBatch(
   let failures = 0;
   for (const build of builds) {
     signal.throwIfAborted();
-    const diagnosis = await diagnose(db, build, patterns);
+    const diagnosis = await diagnose(context, build, patterns);
     diagnosed.push({ ...build, diagnosis });
     if ((failures += diagnosis.failures.length) > FAILURES_PER_BATCH || Date.now() > until) break;
   }

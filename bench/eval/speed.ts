@@ -16,13 +16,14 @@ for (const size of [200, 2000]) {
     const given = cases[run];
     if (!given) return [];
     const query = { ...queryOf(given), candidates: commits.slice(run * 20, run * 20 + size) };
-    const start = performance.now();
+    const start = process.cpuUsage();
     rankSuspects(query);
-    return [performance.now() - start];
+    const { user, system } = process.cpuUsage(start);
+    return [(user + system) / 1000];
   });
   const [first] = times;
   times.sort((a, b) => a - b);
   console.log(
-    `${size} commits, in ms: first ${first?.toFixed(0)}, median ${times[RUNS / 2]?.toFixed(0)}, p90 ${times[RUNS * 0.9]?.toFixed(0)}`,
+    `${size} commits, in ms of CPU: first ${first?.toFixed(0)}, median ${times[RUNS / 2]?.toFixed(0)}, p90 ${times[RUNS * 0.9]?.toFixed(0)}`,
   );
 }

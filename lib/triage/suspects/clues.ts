@@ -4,7 +4,7 @@ import { backendsNamedIn, type Place } from "./layout";
 import { FILE_NAME, Mentions, type FileClue, type Mention } from "./mentions";
 import { projectsWithTestsLike } from "./projects";
 import type { Evidence } from "./types";
-import { createWordFinder, type Words } from "./words";
+import { wordsIn, type Words } from "./words";
 
 /** More failures than this, or more text, tell nothing new and only cost time. */
 const MAX_FAILURES = 50;
@@ -82,7 +82,6 @@ export function findClues({ failures = [], text = "" }: Evidence): Clues {
   }
   for (const line of lines) found.addLine(line);
 
-  const wordsIn = createWordFinder();
   const tests = [...found.tests.values()].filter(({ path }) => !isWholeProgram(path));
   const files = [...found.files.values()];
   const testText = tests

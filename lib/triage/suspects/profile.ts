@@ -1,7 +1,7 @@
 import type { ChangedFile, CommitFacts } from "../commit";
 import { backendsNamedIn, placeOf, type Place } from "./layout";
 import type { CommitDiff, FileDiff } from "./types";
-import { identifiersIn, type Words } from "./words";
+import { identifiersIn, type WordPlaces } from "./words";
 
 /** A sweeping commit shares words with everything; its first files and paragraphs say enough. */
 const FILES_FOR_WORDS = 100;
@@ -20,8 +20,8 @@ export interface Profile {
   /** Null stands for files outside the known projects. */
   projects: (string | null)[];
   backends: Set<string>;
-  /** For each stem, how many of the title, the paths and the rest hold it. */
-  words: Map<string, number>;
+  /** Of three texts: the title, the paths and the rest. */
+  words: WordPlaces;
   /** The same text in lower case, with nothing between its words. */
   letters: string;
   hunkNames: Set<string>;
@@ -32,7 +32,7 @@ export interface Profile {
 export function profileOf(
   commit: CommitFacts,
   diff: CommitDiff | undefined,
-  wordsIn: (text: string) => Words,
+  placeWords: (texts: string[]) => WordPlaces,
 ): Profile {
   const diffs = new Map(diff?.files.map((file) => [file.path, file]));
   const files = commit.files.map((file) => Object.assign(placeOf(file.path), file, { diff: diffs.get(file.path) }));
@@ -40,8 +40,6 @@ export function profileOf(
   const body = commit.body.slice(0, BODY_FOR_WORDS);
   const paths = files.slice(0, FILES_FOR_WORDS).map(({ topic, stem }) => `${topic.join(" ")} ${stem}`);
   const texts = [commit.subject, paths.join(" "), `${body} ${commit.hunks.slice(0, FILES_FOR_WORDS).join(" ")}`];
-  const words = new Map<string, number>();
-  for (const text of texts) for (const word of wordsIn(text).keys()) words.set(word, (words.get(word) ?? 0) + 1);
   return {
     commit,
     files,
@@ -50,7 +48,7 @@ export function profileOf(
     codeFolders: new Set(code.flatMap(({ topic }) => topic)),
     projects: files.length > 0 ? [...new Set(files.map(({ project }) => project))] : [null],
     backends: new Set([...backendsNamedIn(commit.subject), ...code.flatMap(({ backend }) => backend ?? [])]),
-    words,
+    words: placeWords(texts),
     letters: texts
       .join("")
       .toLowerCase()

@@ -1,7 +1,7 @@
 import { findClues, type Clues } from "./clues";
 import { profileOf, type Profile } from "./profile";
 import type { DiffFacts, SuspectsQuery } from "./types";
-import { createWordFinder } from "./words";
+import { createWordPlacer } from "./words";
 
 /** A short range cannot show what is rare, so each is padded with this many commits that have a trait this often. */
 const PADDING = { commits: 10, share: 0.05 };
@@ -19,8 +19,8 @@ export interface Range {
 }
 
 export function studyRange({ evidence, candidates, diffs, projects = [] }: SuspectsQuery): Range {
-  const wordsIn = createWordFinder();
-  const profiles = candidates.map((commit) => profileOf(commit, diffs?.commits.get(commit.sha), wordsIn));
+  const placeWords = createWordPlacer();
+  const profiles = candidates.map((commit) => profileOf(commit, diffs?.commits.get(commit.sha), placeWords));
   const known = new Map<string, number>();
   function rarity(key: string, has: (profile: Profile) => boolean): number {
     let value = known.get(key);

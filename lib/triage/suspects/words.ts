@@ -68,12 +68,16 @@ function stem(word: string): string {
 
 /** A name's parts, and each joined to the one before, so that `InstCombine` meets `instcombine` and `inst-combine`. */
 function wordsOfName(name: string): [string, string][] {
-  const parts = name.slice(0, LONGEST_NAME).match(PART) ?? [];
-  return parts.flatMap((part, index) =>
-    (index > 0 ? [part, `${parts[index - 1]}${part}`] : [part])
-      .filter((word) => word.length > 1 && !NOISE.has(word.toLowerCase()))
-      .map((word): [string, string] => [stem(word.toLowerCase()), word]),
-  );
+  const words: [string, string][] = [];
+  let before = "";
+  for (const part of name.slice(0, LONGEST_NAME).match(PART) ?? []) {
+    for (const spelling of before ? [part, before + part] : [part]) {
+      const word = spelling.toLowerCase();
+      if (word.length > 1 && !NOISE.has(word)) words.push([stem(word), spelling]);
+    }
+    before = part;
+  }
+  return words;
 }
 
 /** Words that turn up all over a compiler, however rare they happen to be in one range. */
@@ -97,17 +101,26 @@ export function specificity(word: string): number {
 /** Stems, each with a spelling that the text uses. */
 export type Words = Map<string, string>;
 
-/** Gives a function that finds a text's words. It remembers names, which repeat from commit to commit. */
-export function createWordFinder(): (text: string) => Words {
-  const known = new Map<string, [string, string][]>();
-  return (text) => {
-    const words: Words = new Map();
-    for (const name of text.match(NAME) ?? []) {
-      let found = known.get(name);
-      if (!found) known.set(name, (found = wordsOfName(name)));
-      for (const [key, spelling] of found) words.set(key, spelling);
-    }
-    return words;
+export function wordsIn(text: string): Words {
+  return new Map((text.match(NAME) ?? []).flatMap(wordsOfName));
+}
+
+/** For each stem, the texts that hold it, as bits. */
+export type WordPlaces = Map<string, number>;
+
+/** Gives a function that finds the words of a commit's texts. It remembers names, which repeat from commit to commit. */
+export function createWordPlacer(): (texts: string[]) => WordPlaces {
+  const known = new Map<string, string[]>();
+  return (texts) => {
+    const places: WordPlaces = new Map();
+    texts.forEach((text, index) => {
+      for (const name of text.match(NAME) ?? []) {
+        let stems = known.get(name);
+        if (!stems) known.set(name, (stems = wordsOfName(name).map((word) => word[0])));
+        for (const word of stems) places.set(word, (places.get(word) ?? 0) | (1 << index));
+      }
+    });
+    return places;
   };
 }
 

@@ -10,13 +10,15 @@ const USUAL_WORD_COUNT = 30;
 /** Shorter words turn up inside others by chance. */
 const SHORTEST_PHRASE = 6;
 
+const bitsIn = (places = 0): number => places.toString(2).replaceAll("0", "").length;
+
 const rarityOf = (word: string, { rarity }: Range): number =>
   specificity(word) * rarity(word, ({ words }) => words.has(word));
 
 function sharedWords(wanted: Words, { words }: Profile, range: Range, subject: string): Finding | undefined {
-  const shared = [...words]
-    .filter(([word]) => wanted.has(word))
-    .map(([word, places]) => ({ word, worth: places ** 0.25 * rarityOf(word, range) }))
+  const shared = [...wanted.keys()]
+    .filter((word) => words.has(word))
+    .map((word) => ({ word, worth: bitsIn(words.get(word)) ** 0.25 * rarityOf(word, range) }))
     .sort((a, b) => b.worth - a.worth || b.word.length - a.word.length || a.word.localeCompare(b.word));
   if (shared.length === 0) return undefined;
   // Long texts share words by chance.

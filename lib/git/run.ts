@@ -52,7 +52,7 @@ export class GitError extends UserError {
     const lines = stderr.split(/[\r\n]+/).filter(Boolean);
     const causes = lines.filter((line) => /^(?:fatal|error|ssh):|denied|failed/i.test(line));
     const reason = (causes.length > 0 ? causes : lines).slice(-3).join(" ");
-    super("upstream", `git ${command} failed: ${reason.replace(/(?<=:\/\/)[^\s/]*@/g, "").slice(0, 600)}`);
+    super("upstream", `git ${command} failed: ${reason.replace(/(?<=:\/\/)[^\s/]*@|\?[^\s']+/g, "").slice(0, 600)}`);
   }
 }
 

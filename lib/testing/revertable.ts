@@ -1,6 +1,7 @@
 import { onTestFinished, vi } from "vitest";
 import { createFiling, listFilings, previewFiling, type Filing, type FilingKind } from "@/lib/api/filings";
-import { ensureBranch, ensureRepository, requestFetch } from "@/lib/db/repositories";
+import { addUploadSource, uploadBuild } from "@/lib/api/uploads";
+import { requestFetch } from "@/lib/db/repositories";
 import { drainJobs } from "@/lib/jobs/drain";
 import { filingJob } from "@/lib/jobs/filing/job";
 import { historyJobs } from "@/lib/jobs/history";
@@ -8,39 +9,32 @@ import type { TestRepository } from "./git";
 import { GITHUB_REPOSITORY, GITHUB_TOKEN, startGitHub } from "./github";
 import type { TestInstance } from "./instance";
 
-/** An incident that blames `culprit`, in a repository that a mock GitHub also serves. */
-export async function revertableIncident(
-  app: TestInstance,
-  repo: TestRepository,
-  culprit: string,
-  excerpt = ["error: no match"],
-) {
+/** A bot that `culprit` turned red, in a repository that a mock GitHub also serves. */
+export async function revertableIncident(app: TestInstance, repo: TestRepository, culprit: string) {
   const { db, api } = app;
   const github = await startGitHub(repo.dir);
   vi.stubEnv("GITHUB_API_URL", github.url).stubEnv("GITHUB_TOKEN", GITHUB_TOKEN);
   onTestFinished(() => github.close().finally(vi.unstubAllEnvs));
 
-  const { id: repositoryId } = await ensureRepository(db, {
-    location: repo.url,
-    webUrl: `https://github.com/${GITHUB_REPOSITORY}`,
+  await api(addUploadSource, { repository: repo.url });
+  const { id: repositoryId } = await db.repository.update({
+    where: { location: repo.url },
+    data: { webUrl: `https://github.com/${GITHUB_REPOSITORY}` },
   });
-  const { id: branchId } = await ensureBranch(db, repositoryId, "main");
-  const details = {
-    failure: { excerpt },
-    bots: [{ builderId: 1, firstFailure: { id: 1, number: 7 } }],
-    suspects: [{ sha: culprit, probability: 0.95, mark: null, reasons: [{ text: "changes `fold`", effect: "for" }] }],
-    recommendation: { action: "revert-now", sha: culprit, reasons: [], wouldChange: [] },
+  let number = 0;
+  const build = (revision: string, result: "success" | "failure") => {
+    const body = `Build ${++number}\n${result === "failure" ? "lib/fold.c:1:1: error: unknown type name 'fold'" : ""}\n`;
+    return api(
+      uploadBuild,
+      { builder: "linux", revision, result, number, url: `https://ci.example.com/${number}` },
+      { body },
+    );
   };
-  const data = {
-    branchId,
-    suspectSha: culprit,
-    message: "no match",
-    test: "fold.ll",
-    testCount: 1,
-    failingBuilderCount: 1,
-  };
-  const { id } = await db.incident.create({ data: { ...data, details, tab: "open" } });
-  await drainJobs(app, historyJobs);
+  await build(repo.git("rev-parse", `${culprit}^`), "success");
+  await build(culprit, "failure");
+  await build(culprit, "failure");
+  await app.finishWork();
+  const { id } = await db.incident.findFirstOrThrow({ where: { suspectSha: culprit } });
 
   /** Runs the jobs as if every pause had passed, and gives the newest filing. */
   const work = async (timeoutMs = 60_000): Promise<Filing | undefined> => {
@@ -52,6 +46,7 @@ export async function revertableIncident(
     id,
     github,
     work,
+    build,
     fetch: () => requestFetch(db, repositoryId).then(() => drainJobs(app, historyJobs)),
     async confirm(kind: FilingKind): Promise<Filing> {
       const { confirmation } = await api(previewFiling, { id, kind });

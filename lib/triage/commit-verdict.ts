@@ -1,3 +1,4 @@
+import { counted } from "./incidents/status";
 import { percent } from "./percent";
 
 export const BOT_VERDICTS = ["new-failures", "failed-before", "unknown", "building", "waiting", "passed"] as const;
@@ -11,8 +12,6 @@ export interface CommitVerdict {
   verdict: "culprit" | "suspect" | "pending" | "clear";
   answer: string;
 }
-
-const bots = (count: number): string => (count === 1 ? "1 bot" : `${count} bots`);
 
 /** "Did I break it?" Only incidents blame: a new failure in a build of many commits is not enough. */
 export function judgeCommit(
@@ -36,7 +35,7 @@ export function judgeCommit(
     [count("unknown"), "failed with nothing to compare with"],
     [toCome, "still to come"],
   ] as const;
-  const told = tally.flatMap(([n, what]) => (n > 0 ? `${bots(n)} ${what}` : [])).join("; ");
+  const told = tally.flatMap(([n, what]) => (n > 0 ? `${counted(n, "bot")} ${what}` : [])).join("; ");
   if (toCome === verdicts.length) return { verdict: "pending", answer: `Not known yet: ${told}.` };
   if (toCome > 0) return { verdict: "pending", answer: `Not so far: ${told}.` };
   return { verdict: "clear", answer: `${count("passed") === verdicts.length ? "No" : "Nothing says so"}: ${told}.` };

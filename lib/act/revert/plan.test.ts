@@ -25,7 +25,10 @@ test("the set holds the follow-ups that depend on the culprit, and its patch and
   const named = repo.commit("Fix the build after #41", { "lib/build.txt": "fold\n" });
   repo.commit("Change the other end", { "lib/fold.c": source("A", "Z") });
   const unannounced = repo.commit("Tidy", { "lib/fold.c": source("AA", "Z") });
-  const { id } = await revertableIncident(app, repo, culprit);
+  const { id, build } = await revertableIncident(app, repo, culprit);
+  expect((await app.api(getRevertPlan, { id })).cautions).toEqual([expect.stringContaining('is "Wait"')]);
+  await build(unannounced, "failure");
+  await app.finishWork();
 
   const plan = await app.api(getRevertPlan, { id });
   expect(setOf(plan)).toEqual([

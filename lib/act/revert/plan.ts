@@ -1,5 +1,6 @@
 import type { CommitSummary } from "@/lib/api/commits";
 import type { RevertPlan } from "@/lib/api/filings";
+import type { Incident } from "@/lib/api/incidents";
 import type { Context } from "@/lib/context";
 import { branchEnd } from "@/lib/db/branch-history";
 import { readChainGraph } from "@/lib/db/chains";
@@ -7,8 +8,8 @@ import { readSummaries } from "@/lib/db/commit-summaries";
 import { readCommitsBySha, requireRevision, type StoredCommit } from "@/lib/db/commits";
 import type { Db } from "@/lib/db/connection";
 import type { Branch, Repository } from "@/lib/db/generated/client";
-import { resolveIncident, type IncidentRow } from "@/lib/db/incidents/lookups";
-import { detailsSchema, readRevertStory } from "@/lib/db/revert-facts";
+import { readIncident } from "@/lib/db/incidents/read";
+import { readRevertStory } from "@/lib/db/revert-facts";
 import { found, UserError } from "@/lib/errors";
 import { folderHolding } from "@/lib/git/ensure-folder";
 import { describeFate } from "@/lib/triage/chains/describe";
@@ -28,10 +29,11 @@ export interface PlannedRevert {
   tree: TrialResult["tree"];
 }
 
-async function chooseCommit(db: Db, incident: IncidentRow, typed: string | undefined): Promise<StoredCommit> {
-  const { action, sha } = detailsSchema.parse(incident.details).recommendation;
+async function chooseCommit(db: Db, incident: Incident, typed: string | undefined): Promise<StoredCommit> {
+  const { action, sha } = incident.recommendation;
   // For "wait", the recommendation's commit is the fix.
-  const revision = typed ?? (action === "revert-now" || action === "ask-author" ? sha : null) ?? incident.suspectSha;
+  const revision =
+    typed ?? (action === "revert-now" || action === "ask-author" ? sha : null) ?? incident.topSuspect?.commit.sha;
   if (!revision) throw new UserError("conflict", `Incident ${incident.id} blames no commit. Name the one to revert.`);
   const matches = await requireRevision(db, revision, incident.branchId);
   return matches[0];
@@ -83,8 +85,8 @@ async function runTrial(
   }
 }
 
-function cautionsFor(incident: IncidentRow, chosen: CommitSummary, { blockers }: TrialResult): string[] {
-  const { action, sha, reasons } = detailsSchema.parse(incident.details).recommendation;
+function cautionsFor(incident: Incident, chosen: CommitSummary, { blockers }: TrialResult): string[] {
+  const { action, sha, reasons } = incident.recommendation;
   const cautions: string[] = [];
   if (action !== "revert-now") {
     cautions.push([`The recommendation is "${ACTION_LABELS[action]}".`, ...reasons.map(({ text }) => text)].join(" "));
@@ -108,7 +110,7 @@ export async function planRevert(
   withTree = false,
 ): Promise<PlannedRevert> {
   const { db } = context;
-  const incident = await resolveIncident(db, id);
+  const incident = await readIncident(db, id);
   const branch = await db.branch.findUniqueOrThrow({ where: { id: incident.branchId }, include: { repository: true } });
   const chosen = await chooseCommit(db, incident, commit);
   const set = await announcedSet(db, chosen);

@@ -1,5 +1,6 @@
 import { quote } from "shlex";
 import { shortSha } from "@/lib/triage/commit";
+import { counted } from "@/lib/triage/incidents/status";
 import { defused, fenced, indented, inlineCode, oneLine, safeUrl, withoutMentions } from "./quote";
 
 /** What the texts say of an incident. Any string may come from a log or a commit. */
@@ -34,9 +35,8 @@ function excerptOf({ excerpt, cause }: RevertStory): string {
 }
 
 function whatFails({ test, testCount, builderCount }: RevertStory, name: (text: string) => string): string {
-  const others = testCount > 1 ? ` and ${testCount - 1} other ${testCount === 2 ? "test" : "tests"}` : "";
-  const where = builderCount === 1 ? "1 bot" : `${builderCount} bots`;
-  return `a failure ${test ? `of ${name(cut(test, EXCERPT.width))}${others} ` : ""}on ${where}`;
+  const others = testCount > 1 ? ` and ${counted(testCount - 1, "other test")}` : "";
+  return `a failure ${test ? `of ${name(cut(test, EXCERPT.width))}${others} ` : ""}on ${counted(builderCount, "bot")}`;
 }
 
 const moreBuilds = ({ builds, builderCount }: RevertStory): string[] =>

@@ -71,6 +71,7 @@ test("every request that filing makes, and the mock's answer to it, fits GitHub'
     [merged, ["comment", "issue", "pull"]],
     [pushed, ["comment"]],
   ]) {
+    await app.reset();
     const { github, confirm, work } = await revertableIncident(app, repo, culprit);
     for (const kind of kinds) await confirm(kind);
     github.failOnce(/POST .*(?:refs|comments)$/, "lost");

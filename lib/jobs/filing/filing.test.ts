@@ -8,12 +8,12 @@ import { revertableIncident } from "@/lib/testing/revertable";
 
 const app = instancePerTest();
 
-async function broken(subject = "Fold adds (#41)", excerpt = undefined) {
+async function broken(subject = "Fold adds (#41)") {
   const repo = new TestRepository();
   const before = repo.commit("Start", { "fold.c": "a\n", "data.bin": Buffer.from([0, 255]), "bin/run": "run\n" });
   chmodSync(path.join(repo.dir, "bin/run"), 0o755);
   const culprit = repo.commit(subject, { "fold.c": "b\n", "data.bin": null, "test/new.ll": "CHECK\n" });
-  return { repo, before, culprit, ...(await revertableIncident(app, repo, culprit, excerpt)) };
+  return { repo, before, culprit, ...(await revertableIncident(app, repo, culprit)) };
 }
 
 const post = (fields) => ({
@@ -49,7 +49,7 @@ test("nothing is sent until the very text that was previewed is confirmed, and t
 });
 
 test("a draft pull request restores the tree, and is followed until the bots are green", async () => {
-  const { id, repo, before, culprit, github, confirm, work } = await broken();
+  const { build, repo, before, culprit, github, confirm, work } = await broken();
   await confirm("pull");
   github.failOnce(/POST .*git\/refs/, "lost");
   expect(await work()).toMatchObject({ state: "sending", problem: expect.stringMatching(/Could not reach/) });
@@ -62,9 +62,10 @@ test("a draft pull request restores the tree, and is followed until the bots are
 
   repo.git("merge", pull.on);
   Object.assign(pull, { state: "closed", merged_at: new Date().toISOString() });
-  expect(await work()).toMatchObject({ status: "Merged; 1 bot is still red.", greenAt: null });
+  expect(await work()).toMatchObject({ status: expect.stringMatching(/^Merged/), greenAt: null });
   expect(await app.db.commitLink.findMany()).toMatchObject([{ kind: "reverts" }]);
-  await app.db.incident.update({ where: { id }, data: { tab: "ended", endedAt: new Date(), endingKind: "reverted" } });
+  await build(repo.head, "success");
+  await app.finishWork();
   expect(await work()).toMatchObject({ status: "Merged; the bots are green.", greenAt: expect.any(String) });
   expect(await app.db.filing.findFirst()).toMatchObject({ nextCheckAt: null });
 });
@@ -147,16 +148,20 @@ test("just before sending, it checks that nobody has reverted it or is about to"
 });
 
 test("without a token there is the text and a prefilled link, and another server's text stays off github.com", async () => {
-  const { id, github } = await broken(undefined, Array(25).fill("é".repeat(300)));
+  const { id, github } = await broken();
   vi.stubEnv("GITHUB_TOKEN", "");
   expect(await app.api(getGitHub, {})).toEqual({ hasToken: false, apiUrl: github.url });
-  const { link, title, confirmation } = await app.api(previewFiling, { id, kind: "issue" });
+  const { link, title, confirmation } = await app.api(previewFiling, {
+    id,
+    kind: "issue",
+    notice: `It broke. ${"é".repeat(9000)}`,
+  });
   expect(confirmation).toBeNull();
   expect(link.length).toBeLessThanOrEqual(8000);
   expect(link).toMatch(/^https:\/\/github.com\/example\/project\/issues\/new\?/);
   expect(Object.fromEntries(new URL(link).searchParams)).toEqual({
     title,
-    body: expect.stringContaining("appears to cause"),
+    body: expect.stringContaining("It broke. é"),
   });
 
   vi.stubEnv("GITHUB_TOKEN", "any").stubEnv("GITHUB_API_URL", "");

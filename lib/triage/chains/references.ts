@@ -3,7 +3,7 @@ import { isHash } from "./names";
 
 /** One place in a text that may name a commit. */
 export interface Reference {
-  /** Hashes or their starts, and names as `namesOf` gives them. A bare number may be any of several. */
+  /** Hashes or their starts, and names as `namesOf` gives them. A long bare number may be either. */
   names: string[];
   index: number;
   end: number;
@@ -23,11 +23,13 @@ const FORMS: [RegExp, (groups: string[]) => Pick<Reference, "names" | "repositor
   [/https?:\/\/\S*?\/(D\d+)\b/y, ([review = ""]) => ({ names: [review] })],
   [/https?:\/\/\S+|rdar:\S+/y, () => ({ names: [] })],
   [/([\w.-]{1,100}\/[\w.-]{1,100})#(\d+)\b/y, ([repository, n]) => ({ names: [`#${n}`], repository })],
+  // A stack frame, a build's number or "take #2".
+  [/#\d+ +0x|(?:attempt|try|take|round|part|step|case|frame|thread|build) #\d+/iy, () => ({ names: [] })],
   [/(?:#|(?:PR|pr|[Pp]ull request) ?#?|GH-?)(\d+)\b/y, ([n]) => ({ names: [`#${n}`] })],
   [/(D\d{3,})\b/y, ([review = ""]) => ({ names: [review] })],
   [/(?:rG|llvmorg-[\w.-]{1,40}-g)([0-9a-f]{7,64})\b/y, ([sha = ""]) => ({ names: [sha] })],
   [/(?:r[A-Z]{0,4}|R|[Rr]ev(?:ision)?\.? ?|(?:svn|SVN) ?)(\d{2,9})\b/y, ([n]) => ({ names: [`r${n}`] })],
-  [/(\d{4,9})\b/y, ([n = ""]) => ({ names: [`r${n}`, `#${n}`, ...(n.length >= 7 ? [n] : [])] })],
+  [/(\d{4,9})\b/y, ([n = ""]) => ({ names: [`r${n}`, ...(n.length >= 7 ? [n] : [])] })],
   [/([0-9a-f]{7,64})\b/iy, ([sha = ""]) => ({ names: [sha.toLowerCase()] })],
 ];
 

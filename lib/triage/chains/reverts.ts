@@ -16,15 +16,19 @@ const remainderOf = ({ commit }: Evidence, targets: Known[]): number =>
 /** Those that the message says it reverts. */
 function declared(evidence: Evidence): Known[] {
   const fit = (other: Known): number => evidence.undoes(other) - Number(evidence.isOut(other));
-  const { commit } = evidence;
+  const { commit, known } = evidence;
   const byNumber = evidence
     .mentioned({ claim: "reverts", by: "number" }, fit)
     .filter((other) => evidence.mayOverlap(other) || commit.body.includes(`This reverts commit ${other.sha}`));
   const byTitle = evidence
     .mentioned({ claim: "reverts", by: "title" }, fit)
     .filter((other) => evidence.mayOverlap(other) && !byNumber.some(({ subject }) => subject === other.subject));
-  const exact = byNumber.length > 0 && remainderOf(evidence, byNumber) === 0;
-  return exact ? byNumber : uniq([...byNumber, ...byTitle]);
+  // People name a change by its first landing, though the title that they quote is its reland's.
+  const current = byNumber.filter(
+    ({ sha }) => !byTitle.some((other) => other.sha === known.graph.standing(sha).relandedBy),
+  );
+  const exact = current.length > 0 && remainderOf(evidence, current) === 0;
+  return exact ? current : uniq([...current, ...byTitle]);
 }
 
 /** The latest commit, or run of commits to the same files, whose diff is the inverse of this one's. */
@@ -64,7 +68,9 @@ function guessed(evidence: Evidence): Known[] {
 
 /** Adds the commits that account for the rest of the diff, as with "and its follow-ups". */
 function completed(evidence: Evidence, found: Known[]): Known[] {
-  const mentioned = evidence.mentioned({}, evidence.undoes).filter(evidence.mayOverlap);
+  const mentioned = evidence
+    .mentioned({}, evidence.undoes)
+    .filter(({ shape }) => coverage(shape, evidence.undone) >= 0.5);
   const grow = (start: Known[], pool: Known[]): Known[] => {
     const targets = [...start];
     for (;;) {

@@ -29,7 +29,7 @@ const NOT_DONE = /\b(?:be|can|could|if|may|might|not|n't|should|will|would|the|a
 const FOLLOW_UP =
   /\b(?:fix\w*|follow(?:ing|s)?[ -]?(?:up|on)s?|after|unbreak\w*|broke\w*|break\w*|regress\w*|introduced|address\w*|miss(?:ed|ing)|forgot\w*|amend\w*|correct\w*|repair\w*|xfail\w*|disabl\w+|fail\w*|post-commit|diff(?=:))\b/i;
 const PARTIAL =
-  /\bpartial(?:ly)?\b|\b(?:partly|mostly)\s+(?:revert|back|undo)|\b(?:revert\w*|out|undo\w*)\s(?:\S+\s){0,4}?(?:parts?|portions?|half|bits|pieces?|some|most)\s(?:of|from|in)\b/i;
+  /\b(?:partial|partially|partly|mostly)[\s-]+(?:revert|back|undo|roll)|\brevert\w*\s(?:\S+\s){0,2}\(?partially\b|\b(?:revert\w*|out|undo\w*)\s(?:\S+\s){0,4}?(?:parts?|portions?|half|bits|pieces?|some|most)\s(?:of|from|in)\b/i;
 const RETRY =
   /\b(?:(?:take|try|attempt|round) #?(?:\d|two|three)|(?:second|third|2nd|3rd) (?:try|attempt|time)|again)\b/i;
 
@@ -88,11 +88,12 @@ export function readWording({ subject, body }: Message): Wording {
   const verbs = verbsIn(own);
   const claim = (index: number): LinkKind | null => (index < own.length ? claimAt(own, verbs, index) : null);
 
-  const mentions: Mention[] = findReferences(whole).map(({ names, repository, index }) => ({
-    names,
-    repository,
-    claim: unquoted[index] === " " ? null : claim(index),
-  }));
+  const mentions = findReferences(whole).map(({ names, repository, index, end }): Mention => {
+    const said = unquoted[index] === " " ? null : claim(index);
+    // Only "revert" or "reland" makes a bare number a pull request's: most are years, sizes and builds.
+    const bare = said && said !== "follows" && /^\d+$/.exec(whole.slice(index, end));
+    return { names: bare ? [...names, `#${bare[0]}`] : names, repository, claim: said };
+  });
   for (const { 0: quotation, index } of quotations) {
     for (const title of new Set([quotation, ...quotation.split(/["”],? (?:and )?["“]/)])) {
       mentions.push({ names: [titleName(title)], claim: claim(index) });

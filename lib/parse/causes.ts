@@ -1,4 +1,5 @@
 import type { Find, Found } from "./findings";
+import { UNKNOWN_DEATH } from "./formats/crash";
 import { RANK } from "./formats/format";
 
 const SANITIZERS = new Set(["asan", "lsan", "ubsan", "msan", "tsan", "hwasan"]);
@@ -10,11 +11,12 @@ export interface Circumstances {
 }
 
 const NEGATED = /(?:^|[\s/\\'"])not(?:\.exe)?['"]? /;
-const EXPECTS_REPORT = /Sanitizer|runtime error|#\d|LLVM ERROR|Assertion|UNREACHABLE|Stack dump|omptarget|space left/;
+const EXPECTS_REPORT = /Sanitizer|runtime error|^#\d|LLVM ERROR|Assertion|UNREACHABLE|Stack dump|omptarget|space left/;
 
 /** Some tests provoke a report in order to check it. If that check fails, the report is not the fault. */
 function isProvoked(report: Found, check: Found, { test = "", command = "" }: Circumstances): boolean {
-  if (EXPECTS_REPORT.test(check.mismatch?.pattern ?? "")) return true;
+  const { directive, pattern } = check.mismatch ?? {};
+  if (EXPECTS_REPORT.test(pattern ?? "") && !directive?.endsWith("-NOT")) return true;
   if (isSanitizer(report.kind))
     return /^[^:]*(?:Sanitizer|[uU][bB][sS]an|cfi)|compiler-rt\/test\//.test(`${test}:${check.file}`);
   if (command.includes("--crash")) return true;
@@ -39,12 +41,14 @@ export function rootCause(findings: Found[], { command = "" }: Circumstances): F
   const cause = findings.reduce((best, next) => (best && rankOf(best) <= rankOf(next) ? best : next), findings[0]);
   if (!cause || cause.rank === RANK.machine || cause.rank > RANK.signal || cause.kind === "gtest") return cause;
   const dumps = findings.filter((finding) => finding.follows);
-  const signal = findings.find(({ rank, kind }) => rank === RANK.signal && kind === "crash");
+  const signal = findings.find(
+    ({ rank, kind, message }) => rank === RANK.signal && kind === "crash" && message !== UNKNOWN_DEATH,
+  );
   const detail = <Key extends keyof Found>(key: Key): Found[Key] | undefined =>
     cause[key] ?? dumps.find((dump) => dump[key])?.[key];
   return {
     ...cause,
-    message: cause.message === "Crashed" && signal ? signal.message : cause.message,
+    message: cause.message === UNKNOWN_DEATH && signal ? signal.message : cause.message,
     stacks: cause.stacks?.length ? cause.stacks : dumps.find(({ stacks }) => stacks?.length)?.stacks,
     programArguments: detail("programArguments"),
     runningPass: detail("runningPass"),
@@ -64,7 +68,9 @@ function isSameCommand(lead: Found, last: Found, next: Found, hasDump: boolean):
     return lead.kind === next.kind && !hasEnded && !(lead.unit && next.unit && lead.unit !== next.unit);
   }
   if (next.rank >= RANK.hint && lead.rank === RANK.diagnostic) return true;
-  if (next.rank === RANK.backtrace && lead.rank === RANK.report) return true;
+  // A stack by itself belongs to the report before it, however much a person wrote between them.
+  if (next.stacks && next.rank >= RANK.signal && lead.rank <= RANK.crashDump) return true;
+  if (next.follows && next.kind === lead.kind && lead.rank === RANK.report && next.rank === RANK.crashDump) return true;
   if (lead.rank === RANK.machine || next.rank === RANK.machine) return isNear;
   if (next.follows)
     return isNear && !(hasDump && next.stacks?.length && next.rank === RANK.crashDump && next.kind === "crash");

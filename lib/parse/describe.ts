@@ -1,5 +1,6 @@
 import type { Failure, FailureKind } from "./failure";
 import type { Found } from "./findings";
+import { UNKNOWN_DEATH } from "./formats/crash";
 import { RANK, steady } from "./formats/format";
 import { endOfRun, type Line } from "./scan/line";
 import { signatureOf } from "./signature";
@@ -28,7 +29,12 @@ const clip = (text: string, length: number): string =>
 function excerptOf({ lines, start, end }: Found): string[] {
   const margin = lines[start]?.indent ?? 0;
   // A compiler indents the source that it shows.
-  const last = endOfRun(lines, end, ({ text, indent }) => text !== "" && indent > margin, 3);
+  const last = endOfRun(
+    lines,
+    end,
+    ({ text, indent, boxed }) => text !== "" && indent > margin && boxed === lines[start]?.boxed,
+    3,
+  );
   return lines
     .slice(start, Math.min(last, start + 2 * MAX_EXCERPT_LINES))
     .filter(({ text }) => text)
@@ -54,7 +60,7 @@ export function describe(cause: Found, setting: Setting): Failure {
     recognised: cause.recognised ?? true,
     test,
     message: clip(
-      cause.message === "Crashed" && frame ? `Crashed in ${frame.function}` : cause.message,
+      cause.message === UNKNOWN_DEATH && frame ? `Crashed in ${frame.function}` : cause.message,
       MAX_MESSAGE_LENGTH,
     ),
     file: place?.file ?? null,

@@ -61,13 +61,15 @@ function diagnoseTest(section: Section, find: Find): Failure[] {
     const { command = section.command, runLine, gtestCase } = run;
     const setting = { test, target, first, last, command, runLine, gtestCase };
     const cause = (status ? verdict(status, run.output) : undefined) ?? causeOfRun(run, setting, find);
+    // Without its heading, nothing says that a test which exited well was meant to fail.
+    if (!test && cause?.kind === "unexpected-pass") return [];
     if (!status) return cause && cause.rank < RANK.hint ? [describe(cause, setting)] : [];
     return [describe(cause ?? unexplainedTest(status, run.output), setting)];
   });
 }
 
 /** These run tests or another build, which report their own failures. */
-const WRAPPER_TARGET = /(?:^|[\\/])(?:check|test\b|[\w-]*-stamps[\\/]|stage\d)|\.util$/;
+const WRAPPER_TARGET = /(?:^|[\\/])(?:check|test\b|[\w-]*-stamps[\\/]|stage\d)|\.(?:util|ninja)$/;
 
 function kindOfTarget(target = ""): FailureKind {
   if (/\.(?:o|obj|inc|bc|pcm|mod)$/.test(target)) return "compile-error";
@@ -101,9 +103,15 @@ function diagnoseLoose({ lines, target, succeeded }: Section, find: Find): Diagn
     rank !== RANK.hint && !(succeeded && (kind === "compile-error" || kind === "link-error"));
   const setting = causes.length === 1 ? { target, command, runLine } : {};
   const hint = causes.findLast(({ rank }) => rank === RANK.hint);
+  const kind = kindOfTarget(target);
+  const guess =
+    hint ?? (kind === "test-failure" ? undefined : unrecognised(kind, output, `The command for ${target} failed`));
   return {
     failures: causes.filter(counts).map((cause) => describe(cause, setting)),
-    lastResort: hint && !succeeded ? () => describe(hint, setting) : undefined,
+    lastResort:
+      guess && !succeeded
+        ? () => describe(guess.kind === "test-failure" ? { ...guess, kind } : guess, { ...setting, target })
+        : undefined,
   };
 }
 

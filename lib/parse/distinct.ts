@@ -71,7 +71,8 @@ export class DistinctFailures<T extends Entry> {
     const path = `/${testPath(stableTest)}`;
     const position = this.unnamed.findIndex((index) => {
       const known = this.failureAt(index);
-      if (known?.test) return !known.recognised && stableTest.startsWith(`${known.stableTest}/`);
+      if (known?.test)
+        return (!known.recognised || known.kind === "gtest") && stableTest.startsWith(`${known.stableTest}/`);
       return [known?.file, known?.command, known?.programArguments].some((text) =>
         text?.replace(/\\+/g, "/").includes(path),
       );

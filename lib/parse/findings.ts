@@ -1,5 +1,5 @@
 import { RANK, type Finding, type Rule } from "./formats/format";
-import type { Line } from "./scan/line";
+import { textAt, type Line } from "./scan/line";
 
 /** A finding, with the lines that its indexes count in. */
 export interface Found extends Finding {
@@ -16,6 +16,11 @@ const literal = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
 const anyOf = (markers: string[]): RegExp =>
   new RegExp([...new Set(markers)].map((marker) => literal(marker.trimEnd())).join("|"));
 const FRAME = /^#\d+ +0x/;
+
+/** A compiler shows source with a line number, or above a caret. */
+function isSource(text: string, next: string): boolean {
+  return /^\d+ \| /.test(text) || (/^(?:~[~ ]*)?\^[~ ]*$/.test(next) && !/\d: error: /.test(text));
+}
 
 /** Applies rules to lines. */
 export class Finder {
@@ -49,18 +54,11 @@ export class Finder {
   findAll(lines: Line[], isBrief: boolean): Found[] {
     const all: Found[] = [];
     for (let at = 0; at < lines.length;) {
-      const text = lines[at]?.text ?? "";
-      const found =
-        QUOTED_SOURCE.test(text) || CARET.test(lines[at + 1]?.text ?? "")
-          ? undefined
-          : this.readAt(lines, at, text, isBrief);
+      const text = textAt(lines, at);
+      const found = isSource(text, textAt(lines, at + 1)) ? undefined : this.readAt(lines, at, text, isBrief);
       if (found && found.rank !== RANK.aside) all.push(found);
       at = found?.end ?? at + 1;
     }
     return all;
   }
 }
-
-/** A compiler shows source with a line number, or above a caret. */
-const QUOTED_SOURCE = /^\d+ \| /;
-const CARET = /^(?:~[~ ]*)?\^[~ ]*$/;

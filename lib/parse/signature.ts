@@ -20,12 +20,12 @@ function testOf({ stableTest, target, programArguments }: Context): string {
 }
 
 /** The first component that is not the one making the report. Without a stack, the test is the best guess. */
-function callerOf({ reporter = "", file }: Finding, context: Context): string[] {
-  const ownName = reporter.split("::").at(-1);
+function callerOf({ reporter, file }: Finding, context: Context): string[] {
+  const ownName = reporter?.split("::").at(-1);
   const frames = context.stacks[0]?.frames.filter(({ role }) => role === "component").slice(0, TELLING_FRAMES) ?? [];
   const isOwn = (name: string | null, path: string | null): boolean =>
     name?.split("::").at(-1) === ownName ||
-    (reporter !== "" && path !== null && fileName(path) === fileName(file ?? ""));
+    (reporter !== undefined && path !== null && fileName(path) === fileName(file ?? ""));
   const caller = frames.find((frame) => !isOwn(frame.function, frame.file))?.function;
   if (caller && !ENTRY_POINT.test(caller)) return [portableName(caller)];
   return [caller ?? "", context.runningPass ?? "", testOf(context)];

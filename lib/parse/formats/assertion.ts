@@ -61,19 +61,31 @@ function readGlibc(head: RegExpExecArray, place: Place): Finding | null {
 /** Darwin and the BSDs, MSVC and AIX, and musl. */
 const WORDINGS = [
   /^Assertion failed: \((?<condition>.*)\), function (?<name>[^,]+), file (?<file>[^,]+), line (?<line>\d+)/,
-  /^Assertion failed: (?<condition>.*), file (?<file>[^,]+), line (?<line>\d+)(?:, (?<name>.*))?/,
+  /^Assertion failed: (?<condition>.*), file:? (?<file>[^,]+), line:? (?<line>\d+)(?:, (?<name>.*))?/,
   /^Assertion failed: (?<condition>.*) \((?<file>[^\s()]+): (?<name>[^\s:]+): (?<line>\d+)\)/,
 ];
 
-function readAssertionFailed(_: RegExpExecArray, place: Place): Finding | null {
+function readAssertionFailed({ index }: RegExpExecArray, place: Place): Finding | null {
   for (const wording of WORDINGS) {
     const whole = unwrapped(place, wording);
     if (!whole) continue;
     const { condition = "", file, line, name } = whole.match.groups ?? {};
     return { ...assertion(condition, at(file, line), name), message: `Assertion failed: ${condition}`, end: whole.end };
   }
-  const condition = /^Assertion failed: (.+)/.exec(place.text)?.[1];
-  return condition ? { ...assertion(condition, null), message: place.text } : null;
+  // llvm-libc and Microsoft's standard library put the place first.
+  const location = readLocation(place.text.slice(0, index).replace(/ ?: $/, ""));
+  const message = place.text.slice(index);
+  const condition = message.slice("Assertion failed:".length).trim();
+  return condition && (location || index === 0) ? { ...assertion(condition, location), message } : null;
+}
+
+/** MinGW gives each part a line of its own. */
+function readMinGw(_: RegExpExecArray, { lines, at: start }: Place): Finding | null {
+  const texts = lines.slice(start, start + 8).map(({ text }) => text);
+  const [, file, line] = /^File: (.+), Line (\d+)$/m.exec(texts.join("\n")) ?? [];
+  const last = texts.findIndex((text) => text.startsWith("Expression: "));
+  const condition = texts[last]?.slice("Expression: ".length);
+  return condition ? { ...assertion(condition, at(file, line)), end: start + last + 1 } : null;
 }
 
 /** A check whose message is best left in its own words. */
@@ -81,9 +93,9 @@ function worded(markers: string[], pattern: RegExp): Rule {
   return {
     markers,
     pattern,
-    read: ({ groups: { condition = "", file, line, message } = {} }, { text }) => ({
-      ...assertion(condition, at(file?.slice(file.lastIndexOf(": ") + 1), line)),
-      message: message ?? text,
+    read: ({ groups: { condition = "", file, line } = {} }, { text }) => ({
+      ...assertion(condition, at(file, line)),
+      message: text,
     }),
   };
 }
@@ -95,10 +107,22 @@ export const assertionRules: Rule[] = [
     read: readGlibc,
   },
   { markers: ["Assertion failed"], pattern: /(?<!["'\w])Assertion failed:/, read: readAssertionFailed },
-  // The hardened modes of libc++, and Android's C library.
+  { markers: ["Assertion failed"], pattern: /^Assertion failed!$/, read: readMinGw },
+  {
+    // The hardened modes of libc++, and Android.
+    markers: [": assertion ", "Hardening assertion"],
+    pattern: /(?<=: )(?:libc\+\+ Hardening )?assertion (?=\S)/,
+    read({ index, 0: opening }, { text }) {
+      const [location, signature] = placeBefore(text.slice(0, index));
+      const end = text.lastIndexOf(" failed");
+      if (!location || end < index || /^(?:error|warning|note)\b/.test(signature)) return null;
+      return { ...assertion(text.slice(index + opening.length, end), location, signature), message: text.slice(index) };
+    },
+  },
+  // NetBSD, OpenBSD and newlib.
   worded(
-    [": assertion ", "Hardening assertion"],
-    /^(?<file>.+?):(?<line>\d+): (?:libc\+\+ Hardening |[^:]+: (?<!error: |note: |warning: ))?(?<message>assertion (?<condition>.+) failed.*)/,
+    ['" failed: file'],
+    /^(?:\S+: )?assertion "(?<condition>.*)" failed: file "(?<file>[^"]+)", line (?<line>\d+)/,
   ),
   // The OpenMP runtime, the sanitizers' own checks, and flang.
   worded(["Assertion failure"], /^Assertion failure at (?<file>[^(]+)\((?<line>\d+)\): (?<condition>.*)/),

@@ -1,4 +1,5 @@
 import { fileName, readLocation } from "../paths";
+import { textAt } from "../scan/line";
 import { RANK, steady, type Finding, type Place, type Rule } from "./format";
 
 /** Common errors as clang, gcc and MSVC word them, so that one mistake has one signature. */
@@ -27,7 +28,7 @@ function mistakeIn(message: string): string {
 }
 
 function compileError(message: string, place = ""): Finding {
-  const location = readLocation(place.replace(/^\d+>/, ""));
+  const location = readLocation(place);
   const file = location?.file ?? "";
   return {
     kind: "compile-error",
@@ -42,8 +43,13 @@ function compileError(message: string, place = ""): Finding {
 function readLocated({ index, 1: code, 2: text = "" }: RegExpExecArray, place: Place): Finding | null {
   const message = code ? `${code}: ${text}` : text;
   const finding = compileError(message, place.text.slice(0, index).trimEnd());
-  // A file that is not source is a test's input, which another tool could not read.
-  if (!finding.file || /: (?:warning|note|remark): /.test(place.text.slice(0, index + 2))) return null;
+  // A debugger's expression is no file, and a warning may quote an error.
+  if (
+    !finding.file ||
+    finding.file.startsWith("<user expression") ||
+    /: (?:warning|note|remark): /.test(place.text.slice(0, index + 2))
+  )
+    return null;
   if (code !== "C2220") return finding;
   // MSVC says only that the next warning counts as an error.
   const warning = /: warning (C\d+: .*)/.exec(place.lines[place.at + 1]?.text ?? "")?.[1];
@@ -66,6 +72,15 @@ export const compileErrorRules: Rule[] = [
       if (!isEcho) return compileError(message);
       const kind = message.includes("linker") ? "link-error" : "compile-error";
       return { kind, rank: RANK.hint, message, identity: [steady(message)], within: "test", recognised: false };
+    },
+  },
+  {
+    // Sphinx, which builds the documentation.
+    markers: ["treated as error"],
+    pattern: /^Warning, treated as error:$/,
+    read(_, { lines, at }) {
+      const [, place, message] = /^(.+?:\d+): ?(.*)/.exec(textAt(lines, at + 1)) ?? [];
+      return { ...compileError(message ?? textAt(lines, at + 1), place), end: at + 2 };
     },
   },
   {

@@ -11,6 +11,9 @@ const DEBUGGER_STOP =
 /** Wrapped arguments, or the source that a debugger shows, may stand between the parts of a dump. */
 const MAX_STRAY_LINES = 12;
 
+/** The message of a dump that does not say which signal it is for. */
+export const UNKNOWN_DEATH = "Crashed";
+
 const crash = (message: string, rank: Finding["rank"]): Finding => ({
   kind: "crash",
   rank,
@@ -70,7 +73,7 @@ export const crashRules: Rule[] = [
     markers: ["PLEASE submit", "Stack dump", "Program arguments: ", "Exception Code: ", "PrintStackTrace"],
     pattern:
       /^(?:PLEASE submit a bug report|Stack dump(?::$| without)|0\.\s+Program arguments: |Exception Code: 0x|(?:#?\d|\/).*PrintStackTrace)/,
-    read: (_, place) => readDump(place, crash("Crashed", RANK.crashDump)),
+    read: (_, place) => readDump(place, crash(UNKNOWN_DEATH, RANK.crashDump)),
   },
   {
     markers: [" signal SIG", "stop reason = "],
@@ -78,12 +81,17 @@ export const crashRules: Rule[] = [
     read: ({ index }, place) => readDump(place, crash(place.text.slice(index), RANK.backtrace)),
   },
   {
-    markers: ["#0 0x0", "#1 0x0", "#0  0x", "#1  0x", "frame #"],
-    pattern: /^(?:#[01] {1,2}0x|(?:\* )?frame #[01]: )/,
+    // A stack without the lines that introduce it.
+    markers: [" 0x0000", "#1  0x", "frame #", ") + 0x"],
+    pattern:
+      /^(?:#\d+ {1,2}0x[\da-f]{8,16} |(?:\* )?frame #\d+: |\d+ +\S+ +0x[\da-f]{16} .* \+ \d+$|0x[\dA-F]{8,16}(?:,| \(0x))/,
     read(_, place) {
+      // gdb gives no address for the top frame.
       const start = /^#0 /.test(textAt(place.lines, place.at - 1)) ? place.at - 1 : place.at;
-      const rank = /^#\d 0x/.test(place.text) ? RANK.crashDump : RANK.backtrace;
-      return { ...readDump({ ...place, at: start }, crash("Crashed", rank)), start };
+      const rank = /^(?:#\d+ 0x\w+ (?!in )|\d)/.test(place.text) ? RANK.signal : RANK.backtrace;
+      return looksLikeFrame(place.text)
+        ? { ...readDump({ ...place, at: start }, crash(UNKNOWN_DEATH, rank)), start }
+        : null;
     },
   },
   {
@@ -130,8 +138,11 @@ export const crashRules: Rule[] = [
   },
   {
     markers: ["error: "],
-    pattern: /^\S+ error: \S+ (?:frontend )?command failed due to signal/,
-    read: (_, { text }) => crash(text, RANK.signal),
+    pattern: /^\S+ error: \S+ (?:frontend )?command failed (?:due to signal|with exit code (\d+))/,
+    read([, status], { text }) {
+      const death = status ? deathByStatus(Number(status)) : text;
+      return death ? crash(death, RANK.signal) : null;
+    },
   },
   {
     markers: ["Exit Code: ", "error: ", "exit: -1", "exit: -6", "exit: -4", "exit: -7", "exit: -8"],

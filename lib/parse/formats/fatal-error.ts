@@ -20,11 +20,17 @@ function unselectable(reason: string): string | undefined {
 }
 
 function fatalError(message: string, reason: string, { lines, at }: Place): Finding {
-  const finding: Finding = { kind: "fatal-error", rank: RANK.report, message, identity: [] };
+  const finding: Finding = {
+    kind: "fatal-error",
+    rank: RANK.report,
+    message,
+    identity: [],
+    follows: reason === "aborting",
+  };
   const start = VERIFIER_VERDICT.test(reason) ? complaintBefore(lines, at) : -1;
   const complaint = lines[start]?.text.replace(BAD_MACHINE_CODE, "Bad machine code: $1");
   if (complaint) return { ...finding, start, message: `${message} ${complaint}`, identity: [steady(complaint)] };
-  const general = steady(reason.replace(/ \(in function: .*|%[\w.]+|(?<=function:? )['"@]\S+/g, ""));
+  const general = steady(reason.replace(/ \(in function: .*|%(?!llvm\.)[\w.]+|(?<=function:? )['"@]\S+/g, ""));
   return {
     ...finding,
     identity: [unselectable(reason) ?? general],

@@ -10,6 +10,7 @@ const COMPLAINTS = [
   "found (?:non-)?empty check string|found '[^']+' without previous|found '[^']+' with variable definition",
   "unsupported -NOT combo|invalid count in -COUNT|invalid regex: |found start of regex string with no end",
   "invalid (?:pseudo numeric )?variable name|invalid (?:name in string|substitution block|operand format)",
+  "(?:numeric|string) variable (?:with name )?'[^']+' (?:defined earlier|already exists)|invalid format specifier in expression",
 ].join("|");
 const ERROR = new RegExp(String.raw`: error: ((?:([\w-]+): )?(?:${COMPLAINTS}).*)`);
 const NOTE = /:(\d+):\d+: (?:note|remark): (.*)/;
@@ -104,8 +105,10 @@ export const fileCheckRules: Rule[] = [
   { markers: ["error: "], pattern: ERROR, read: readMismatch },
   {
     markers: ["error: "],
-    pattern: /^FileCheck error: '.*' is empty/,
-    read: (_, { text }) => unlocated(text, RANK.echo),
+    pattern: /(?<!["'])FileCheck error: '[^']*' is empty\.?/,
+    // The error of the program before it may lack a newline.
+    read: ({ 0: message, index }, { text }) =>
+      text.slice(0, index).includes("error: ") ? null : unlocated(message, RANK.echo),
   },
   {
     markers: ["error: ", "Could not open "],

@@ -1,3 +1,4 @@
+import { endOfRun, joinLines } from "../scan/line";
 import { RANK, type Rule } from "./format";
 
 function infra(
@@ -17,6 +18,14 @@ function infra(
     },
   };
 }
+
+const FETCH_ERRORS = [
+  String.raw`error: (?:RPC failed|\d+ bytes of body are still expected|cannot lock ref|[Cc]ould not fetch)`,
+  "fatal: (?:unable to (?:access|connect|look up)|[Tt]he remote end hung up|early EOF|fetch-pack|index-pack|read error)",
+  "fatal: (?:Could not (?:read from remote|parse object)|couldn't find remote ref|reference is not a tree|expected flush)",
+  String.raw`fatal: (?:Unable to create '.*\.lock'|repository '.*' not found|index file (?:corrupt|smaller))`,
+  String.raw`fetch-pack: unexpected disconnect|ERROR: Error (?:fetching|cloning) remote repo|(?:curl: \(6\)|ssh:) Could not resolve host`,
+];
 
 export const infraRules: Rule[] = [
   infra(
@@ -51,23 +60,38 @@ export const infraRules: Rule[] = [
     [
       "Connection to the other side",
       "ConnectionLost",
+      "remoteFailed",
+      "ClosedChannelException",
+      "went offline",
+      "agent lost",
       "lost communication",
       "shutdown signal",
       "ChannelClosedException",
       "was marked offline",
       "lost remote",
     ],
-    /Connection to the other side was lost|twisted\.internet\.error\.ConnectionLost|runner.{0,200} lost communication with the server|runner has received a shutdown signal|hudson\.remoting\.ChannelClosedException|was marked offline: |\blost remote\b/,
+    /Connection to the other side was lost|^remoteFailed: |twisted\.[\w.]{1,40}ConnectionLost|channels\.ClosedChannelException|went offline during the build|\(agent lost\)|runner.{0,200} lost communication with the server|runner has received a shutdown signal|hudson\.remoting\.ChannelClosedException|was marked offline: |\blost remote\b/,
   ),
   infra(
     "no output",
     ["without output", "command timed out", "Build timed out", "Timeout has been exceeded", "maximum execution time"],
     /\d seconds without output|^command timed out: |^Build timed out \(|^Timeout has been exceeded|has exceeded the maximum execution time/,
   ),
-  infra(
-    "fetch failed",
-    ["error: ", "fatal: ", "ERROR: ", "Could not resolve host", "name resolution"],
-    /^(?:stderr: )?(?:error: RPC failed|fatal: (?:unable to (?:access|connect|look up)|[Tt]he remote end hung up|early EOF|fetch-pack|index-pack|read error|Could not (?:read from remote|parse object)|couldn't find remote ref|reference is not a tree|Unable to create '.*\.lock')|ERROR: Error (?:fetching|cloning) remote repo|curl: \(6\) |ssh: Could not resolve host)|Temporary failure in name resolution/,
-  ),
+  {
+    markers: ["error: ", "fatal: ", "ERROR: ", "fetch-pack: ", "Could not resolve host"],
+    pattern: new RegExp(`^(?:stderr: )?(?:${FETCH_ERRORS.join("|")})`),
+    read(_, { lines, at }) {
+      const end = endOfRun(lines, at + 1, ({ text }) => /^(?:error|fatal|fetch-pack): /.test(text), 4);
+      return {
+        kind: "infra",
+        rank: RANK.machine,
+        message: joinLines(lines.slice(at, end)),
+        end,
+        identity: ["fetch failed"],
+      };
+    },
+  },
+  infra("no network", ["name resolution"], /Temporary failure in name resolution/),
+  infra("compiler cache", ["ccache: "], /^s?ccache: (?:error: |encountered fatal error)/),
   infra("file system", ["Stale file handle", "Input/output error"], /[:\]] (?:Stale file handle|Input\/output error)/),
 ];

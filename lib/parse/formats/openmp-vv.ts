@@ -14,6 +14,7 @@ export const openmpVvRules: Rule[] = [
         message,
         ...location,
         test: location?.file,
+        unit: location?.file,
         identity: [steady(message)],
         within: "test",
       };
@@ -27,6 +28,7 @@ export const openmpVvRules: Rule[] = [
       rank: RANK.diagnostic,
       message,
       test,
+      unit: test,
       identity: [],
       within: "test",
     }),

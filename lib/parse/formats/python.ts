@@ -20,7 +20,7 @@ export const pythonRules: Rule[] = [
       const isUnitTest = /^-{20,}$/.test(textAt(lines, at - 1));
       return {
         kind: "test-failure",
-        rank: isUnitTest ? RANK.diagnostic : RANK.hint,
+        rank: isUnitTest && !message.includes("BuildError") ? RANK.diagnostic : RANK.hint,
         message,
         file: file ? repositoryPath(file) : null,
         line: lineNumber(line),

@@ -68,7 +68,8 @@ export const sanitizerRules: Rule[] = [
         end,
         identity: [fault, ...racers],
         within: racers.length ? undefined : "caller",
-        follows: /^(?:ABRT|ILL|TRAP)/.test(fault),
+        // These catch the signal that ends a program after another report.
+        follows: kind === "ubsan" || /^(?:ABRT|ILL|TRAP)/.test(fault),
       };
     },
   },

@@ -19,6 +19,7 @@ export const unreachableRules: Rule[] = [
         ...location,
         start: reason && !match.index ? at - 1 : at,
         identity: [fileName(location?.file ?? ""), steady(reason)],
+        reporter: "",
         within: !location || !reason || isSharedCode(location.file) ? "caller" : undefined,
       };
     },

@@ -1,17 +1,23 @@
 import type { Cue } from "./outline";
 
-/** ninja and make */
-export const buildCues: Cue[] = [
-  {
+function failedCommand(target: string, endsLitTest: boolean): Cue {
+  return {
     markers: ["FAILED: "],
-    pattern: /^FAILED: (?:\[code=-?\d+\] )?(\S+)/,
-    endsLitTest: true,
+    pattern: new RegExp(String.raw`^FAILED: (?:\[code=-?\d+\] )?(${target})`),
+    endsLitTest,
     needsSurroundings: true,
-    act(outline, [, target], line) {
-      outline.open({ frame: "command", status: "FAIL", target }, line);
+    act(outline, match, line) {
+      outline.open({ frame: "command", status: "FAIL", target: match[1] }, line);
       outline.failure ??= line;
     },
-  },
+  };
+}
+
+/** ninja and make */
+export const buildCues: Cue[] = [
+  // A test may print the same word, but hardly with a path after it.
+  failedCommand(String.raw`[^\s/\\]*[/\\]\S+`, true),
+  failedCommand(String.raw`\S+`, false),
   {
     markers: [],
     pattern: /^(?:\d+\.\d+ )?\[(?:\d+% )?\d+\/\d+(?:\/\d+)?\] /,

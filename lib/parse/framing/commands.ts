@@ -19,7 +19,7 @@ const REACHED = [
 const TRAILING_RUN = / # RUN: at line (\d+)$/;
 const SCRIPT_LINE = /^: 'RUN: at line (\d+)';(.*)/;
 const NOT_OUTPUT =
-  /^(?:\+{1,3} |\$ |--$|Command Output \(|Script(?:\(shard\))?:$|: 'RUN: |\[ {2}DEATH {3}\]|# (?:executed command: |\.---|`---|note: |command (?:stderr|output):|redirected output)|note: command had no output)/;
+  /^(?:\+{1,3} |\$ |--$|Command Output \(|Script(?:\(shard\))?:$|: 'RUN: |\[ {2}DEATH {3}\]|# (?:executed command: |\.---|`---|note: |command (?:stderr|output):|redirected output)|note: command had no output|HEAD is now at |Previous HEAD |Commit message: )/;
 
 interface Reached {
   index: number;

@@ -19,12 +19,16 @@ const RECENT_LINES = 16;
 /** Frames, and the lines of FileCheck's dump. A report goes on for as long as these do. */
 const MORE_OF_A_REPORT = /^(?:#\d|(?:\* )?frame #|\d+:|\d+ +\S+ +0x|0x|File ")/;
 
+const CMAKE_MESSAGE = /^CMake (?:Error|Warning)/;
+
 /** Sorts the lines that the scanner finds into sections. */
 export class Framer implements LineReader {
   droppedLines = 0;
   /** The last lines of output before the step was said to have failed, or before its end. */
   readonly recent: Line[] = [];
   private linesWanted = 0;
+  /** The indentation of the CMake message being read. What it quotes, such as a failed trial build, frames nothing. */
+  private quoteMargin = Infinity;
 
   constructor(
     private readonly outline: Outline,
@@ -48,6 +52,8 @@ export class Framer implements LineReader {
   take = (line: Line): void => {
     const { outline } = this;
     const { section } = outline;
+    if (line.text && line.indent <= this.quoteMargin)
+      this.quoteMargin = CMAKE_MESSAGE.test(line.text) ? line.indent : Infinity;
     if (!this.takeListed(line)) {
       const found = line.text.startsWith("#") ? undefined : this.cueFor(line);
       found?.cue.act(outline, found.match, line);
@@ -64,8 +70,8 @@ export class Framer implements LineReader {
     return (this.linesWanted >= 0 && MORE_OF_A_REPORT.test(line.text)) || this.isReport(line);
   }
 
-  private cueFor({ text, boxed }: Line): { cue: Cue; match: RegExpExecArray } | undefined {
-    if (boxed || !text) return undefined;
+  private cueFor({ text, boxed, indent }: Line): { cue: Cue; match: RegExpExecArray } | undefined {
+    if (boxed || !text || (indent > this.quoteMargin && this.linesWanted > 0)) return undefined;
     const { frame, test } = this.outline.section;
     const isInLit = frame === "lit" || (frame === "passed" && !test);
     for (const cue of isInLit ? CUES_IN_LIT : CUES) {

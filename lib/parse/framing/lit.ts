@@ -47,8 +47,8 @@ export const litCues: Cue[] = [
     act: (outline, _, line) => outline.close(line),
   },
   {
-    markers: ["* TEST '"],
-    pattern: /^\\?\*[*\\]{2,60} TEST '(.+?)(?:'(?: FAILED.*)?)?$/,
+    markers: ["* TEST '", "' FAILED"],
+    pattern: /^(?:[*\\]{3,60} |(?=TEST '.*' FAILED))TEST '(.+?)(?:'(?: FAILED.*)?)?$/,
     endsLitTest: true,
     needsSurroundings: true,
     act(outline, [text, test = ""], line) {
@@ -61,14 +61,22 @@ export const litCues: Cue[] = [
     },
   },
   {
-    // With -a, the output of a test that passed follows its result without a banner.
+    // With -a, the output of a test that passed follows its result without a banner. In an excerpt, both may be missing.
     markers: ["Exit Code: ", "Script:"],
     pattern: /^(?:Exit Code: |Script:$)/,
     needsSurroundings: true,
     isContent: true,
     act(outline, _, line) {
-      if (passed(outline)) outline.open({ frame: "passed" }, line);
+      outline.open(passed(outline) ? { frame: "passed" } : { frame: "lit", status: "FAIL" }, line);
     },
+  },
+  {
+    // LLVM's pre-merge comments name a test as its xunit report does.
+    markers: ["<summary>"],
+    pattern: /^<summary>([\w+ -]+)\.([^\s</]+\/[^\s<]+)<\/summary>$/,
+    endsLitTest: true,
+    act: (outline, [, suite, path = ""], line) =>
+      outline.open({ frame: "lit", status: "FAIL", test: `${suite} :: ${path.replace("/_/", "/./")}` }, line),
   },
   {
     markers: ["*******"],

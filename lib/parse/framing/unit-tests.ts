@@ -9,8 +9,8 @@ export const gtestCues: Cue[] = [
     pattern: new RegExp(String.raw`^\[ RUN {1,6}\] ${CASE}`),
     act(outline, [, test], line) {
       const { target, command } = outline.section;
-      // The failure of the command that runs these cases is the failure of one of them.
-      if (outline.section.frame === "command") outline.section.status = undefined;
+      // A command, or a test of CTest's, that runs these cases fails through one of them.
+      outline.section.status = undefined;
       outline.open({ frame: "test", test, target, command }, line);
     },
   },
@@ -51,7 +51,6 @@ export const ctestCues: Cue[] = [
     markers: [".***Fa", ".***Ex", ".***Ti", ".***No", "aborted***"],
     pattern: /^\d+\/\d+ Test +#\d+: (\S+) \.*(?:Subprocess aborted|Child aborted)?\*\*\*(\w+)/,
     act(outline, [, test, outcome], line) {
-      // The test may be lit or googletest, which name their own failures.
       outline.open({ frame: "test", test, status: outcome === "Timeout" ? "TIMEOUT" : "FAIL" }, line);
     },
   },

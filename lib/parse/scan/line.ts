@@ -19,7 +19,9 @@ const TIMESTAMP = new RegExp(
 const QUOTE = /^ {0,3}>(?: {0,2}>)* ?/;
 /** lld's notes and the end of FileCheck's input dump only look like quoting. */
 const OWN_ARROWS = /^(?:>>>>>>$|>>> (?:referenced |defined |did you mean| {8}))/;
-const WORKFLOW_COMMAND = /^##\[(?:error|warning|group)\]/;
+/** GitHub Actions, MSBuild, Nix, the Open Build Service, MacPorts and VS Code. */
+const TOOL_PREFIX =
+  /^(?:##\[(?:error|warning|group)\]| {0,5}\d{1,3}>|[a-z][\w.+-]{1,60}>(?: |$)|\[ *\d+s\](?: |$)|:info:\w+ |\[(?:build|cmake|ctest)\](?: |$))/;
 const BOX = /^\s*# \|(?: |$)/;
 /* eslint-disable no-control-regex -- control characters are what these remove */
 /** Buildkite's times and Jenkins's console notes are escape sequences with a payload. */
@@ -47,7 +49,7 @@ function withoutQuote(text: string): string {
 }
 
 /** Most lines have none of it, and this is told from how they start. */
-const MAY_BE_DECORATED = /^ {0,3}>|^[\d[\uFEFF]|^#(?:#|\d+ \d+\.)|^\s*# \|/;
+const MAY_BE_DECORATED = /^ {0,5}\d{0,3}>|^[\w.+-]{2,61}>|^[\d[:\uFEFF]|^#(?:#|\d+ \d+\.)|^\s*# \|/;
 
 export function cleanLine(raw: string, number: number): Line {
   if (!MAY_BE_DECORATED.test(raw) && isPlain(raw)) return toLine(raw.trimEnd(), number, false);
@@ -56,7 +58,7 @@ export function cleanLine(raw: string, number: number): Line {
       .replace(/^\uFEFF/, "")
       .trimEnd(),
   ).replace(TIMESTAMP, "");
-  const printed = withoutQuote(undated).replace(WORKFLOW_COMMAND, "");
+  const printed = withoutQuote(undated).replace(TOOL_PREFIX, "");
   const box = BOX.exec(printed)?.[0] ?? "";
   return toLine(printed.slice(box.length), number, box !== "");
 }

@@ -42,7 +42,7 @@ function symbolizerParts(text: string): Parts {
   if (path.startsWith("<null>") || path.startsWith("??:")) return { name, module };
   const location = readLocation(path);
   if (location) return { name, location, module };
-  const isFile = start > 0 && !/[)>]$/.test(path) && /[\\/]|\.(?:[cho]|cc|cpp)$/.test(path);
+  const isFile = start > 0 && !/[)>]$| 0x/.test(path) && /[\\/]|\.(?:[cho]|cc|cpp)$/.test(path);
   return isFile ? { name, module, location: { file: repositoryPath(path), line: null } } : { name: rest, module };
 }
 
@@ -61,6 +61,12 @@ const withoutValues = (call: string): string => call.replace(/\(\w+=.*/, "");
 function lldbParts(text: string): Parts {
   const [module, call = ""] = text.split(/`(.*)/);
   return { ...debuggerParts(call.split(" [inlined] ").at(-1) ?? ""), module };
+}
+
+/** LLVM without a symbolizer, and Apple's crash reports, which may add the place. */
+function darwinParts(text: string): Parts {
+  const [, offset, place = ""] = /( \+ \d+) \(([^()]+)\)$/.exec(text) ?? [];
+  return offset ? { name: splitAtLast(text, " (")[0], location: readLocation(place) } : { name: text };
 }
 
 /** `backtrace_symbols`: `module(symbol+0x1f) [0x7f…]` */
@@ -85,8 +91,9 @@ const LAYOUTS: [RegExp, (rest: string) => Parts][] = [
   [/^#(\d+) {1,3}(?:0x[\da-f]+ in )?(?=(?!0x)\S.*? \((?:\)|\w+(?:@entry)?=))/, debuggerParts],
   [/^#(\d+) +0x[\da-fA-F]+(?: +in | |$)/, symbolizerParts],
   [/^#(\d+) (?=\S.*(?:\+0x[\da-f]+\)|:\d+|BuildId: \w+\))$)/, symbolizerParts],
+  [/^#(\d+) +<signal handler called>/, () => ({ name: "__restore_rt" })],
   [/^(?:\* )?frame #(\d+): (?:0x[\da-f]+ ?)?/, lldbParts],
-  [/^(\d+) +(\S+) +0x[\da-f]{8,16}(?= |$)/, (name) => ({ name })],
+  [/^(\d+) +(\S+) +0x[\da-f]{8,16}(?= |$)/, darwinParts],
   [/^(?=[^\s(]+(?:\([^\s)]*\))? ?\[0x[\da-f]+\]$)/, glibcParts],
   [/^0x[\dA-F]{8,16}(?: \(0x[\dA-Fx ]+\))?, /, windowsParts],
 ];
@@ -100,7 +107,7 @@ export function readFrame(text: string, position: number): UnjudgedFrame | null 
     if (!head) continue;
     const { name = "", location, module = head[2] } = partsOf(text.slice(head[0].length).trim());
     const symbol = name.includes("+") ? name.trim().replace(/(?: \+ \d+|\+0x[\da-f]+)$/, "") : name.trim();
-    const isNameless = /^(?:\?\?|<null>|<unknown>|___lldb_unnamed|$)/.test(symbol);
+    const isNameless = /^(?:\?\?|\w:\\|0x|<null>|<unknown>|___lldb_unnamed|$)/.test(symbol);
     return {
       index: head[1] ? Number(head[1].slice(0, 9)) : position,
       function: (!isNameless && readableName(symbol).slice(0, 300)) || null,

@@ -16,7 +16,7 @@ const REPORTER = oneOf(
 const RUNTIME = oneOf(
   String.raw`_*(?:interceptor|sanitizer|asan|lsan|msan|tsan|ubsan|hwasan)(?:_|::).*|wrap_\w+|cxa_at_exit_wrapper`,
   String.raw`operator (?:new|delete).*|_Z(?:n[wa]|d[la])\w+|(?:__libc_|__GI___libc_|_int_)?(?:malloc|calloc|realloc|c?free)`,
-  String.raw`aligned_alloc|posix_memalign|memalign|strn?dup|backtrace|killpg`,
+  String.raw`aligned_alloc|posix_memalign|memalign|strn?dup|backtrace|killpg|err|_nl_load_domain|__libc_message`,
   String.raw`_*start|__libc_start\w+|start_thread|_*clone3?|thread_start|_pthread_start`,
   String.raw`invoke_main|__scrt_\w+|mainCRTStartup|BaseThreadInitThunk|RtlUserThreadStart`,
 );

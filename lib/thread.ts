@@ -9,10 +9,15 @@ export interface Thread {
   stop: () => Promise<void>;
 }
 
-/** Starts one of scripts/bundle.ts's entry points. Its later errors are left uncaught, and end the process. */
+/** Starts one of scripts/bundle.ts's entry points. If it dies later, so does the process. */
 export async function startThread(entry: string, input: unknown): Promise<Thread> {
   const worker = new Worker(path.join(packageRoot, "dist", `${entry}.js`), { workerData: input });
   const [greeting] = (await once(worker, "message")) as unknown[];
+  // Next swallows uncaught errors, and a server without its jobs or its database must not look healthy.
+  worker.on("error", (error) => {
+    console.error(`botsheriff: the ${entry} died:`, error);
+    process.exit(1);
+  });
   return {
     greeting,
     async stop() {

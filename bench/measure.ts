@@ -1,0 +1,18 @@
+import { table } from "@/lib/cli/shared/print";
+
+export async function timed<T>(work: () => Promise<T>): Promise<[number, T]> {
+  const start = performance.now();
+  const result = await work();
+  return [performance.now() - start, result];
+}
+
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
+}
+
+export type Cell = string | number;
+
+export function report(title: string, rows: Cell[][]): void {
+  const format = (cell: Cell): string => (typeof cell === "string" ? cell : cell.toFixed(cell < 10 ? 1 : 0));
+  console.log(`\n## ${title}\n\n${table(rows.map((row) => row.map(format)))}`);
+}

@@ -1,7 +1,7 @@
 import type { Failure, FailureKind } from "@/lib/parse/failure";
 import { isWholeProgram, provokersOf } from "./components";
 import { backendsNamedIn, type Place } from "./layout";
-import { FILE_NAME, Mentions, type FileClue, type Mention } from "./mentions";
+import { Mentions, type FileClue, type Mention } from "./mentions";
 import { projectsWithTestsLike } from "./projects";
 import type { Evidence } from "./types";
 import { wordsIn, type Words } from "./words";
@@ -11,6 +11,8 @@ const MAX_FAILURES = 50;
 const MAX_LINES = 400;
 const MAX_LINE_LENGTH = 1000;
 const MAX_PHRASES = 100;
+/** Not the case of a unit test, as in `Suite.Case`. */
+const EXTENSION = /\.(?:[a-z]\w{0,4}|S)$/;
 
 /** What the evidence names. */
 export interface Clues {
@@ -84,15 +86,14 @@ export function findClues({ failures = [], text = "" }: Evidence): Clues {
 
   const tests = [...found.tests.values()].filter(({ path }) => !isWholeProgram(path));
   const files = [...found.files.values()];
-  const testText = tests
-    .map(({ topic, stem, name }) => [...topic, FILE_NAME.test(name) ? stem : name].join(" "))
-    .join(" ");
+  const testText = tests.map(({ topic, name }) => [...topic, name.replace(EXTENSION, "")].join(" ")).join(" ");
   const message = found.messages.join(" ");
   const phase = phaseOf(lines.join("\n"), sample);
   const guessed = tests.flatMap(({ name }) => projectsWithTestsLike(name));
   const projects = [[...found.testProjects], [...found.projects], guessed].find(({ length }) => length > 0);
   const testWords = wordsIn(testText);
-  const messageWords = wordsIn(message);
+  // A RUN line repeats the test's name, which is no more evidence for being said twice.
+  const messageWords = new Map([...wordsIn(message)].filter(([word]) => !testWords.has(word)));
   return {
     tests: tests.map((test) => ({ ...test, nameWords: [...wordsIn(test.stem).keys()] })),
     files,

@@ -1,4 +1,4 @@
-import { sortBy, sumBy } from "es-toolkit";
+import { sortBy, sumBy, uniqBy } from "es-toolkit";
 import { alternativesTo } from "./alternatives";
 import fitted from "./fitted.json";
 import type { Profile } from "./profile";
@@ -21,13 +21,15 @@ const MAX_REASONS = 5;
 const LEAST_WORTH_TELLING = 0.4;
 
 function judge(profile: Profile, range: Range, { weights }: Model): { score: number; reasons: Reason[] } {
-  const findings = findingsOf(profile, range).map(({ name, weight, strength, reason }) => ({
+  const findings = findingsOf(profile, range).map(({ name, weight, strength, reason, about }) => ({
     text: reason,
+    about: about ?? name,
     worth: strength * (weights[name] ?? weight),
   }));
-  const told = findings.flatMap(({ text, worth }) =>
-    text !== null && Math.abs(worth) >= LEAST_WORTH_TELLING ? [{ text, worth }] : [],
+  const worthTelling = findings.flatMap(({ text, about, worth }) =>
+    text !== null && Math.abs(worth) >= LEAST_WORTH_TELLING ? [{ text, about, worth }] : [],
   );
+  const told = uniqBy(worthTelling, ({ about }) => about);
   const against = told.filter(({ worth }) => worth < 0).sort((a, b) => a.worth - b.worth);
   const inFavour = told.filter(({ worth }) => worth > 0).slice(0, MAX_REASONS - Math.sign(against.length));
   return {

@@ -47,6 +47,8 @@ const STRUCTURE = new Set([
   ..."lib include source src test tests unittests tools projects packages Python lldbsuite Inputs . ..".split(" "),
 ]);
 
+const PROJECT_ROOT = /^[a-z][^/]*\/(?:lib|include|source|src|test|unittests|tools|docs)\//;
+
 const ROLES: [Role, RegExp][] = [
   ["test", /(?:^|\/)(?:tests?|unittests?|lit_tests|testsuite|integration_test)\//],
   ["build", /(?:^|\/)(?:CMakeLists\.txt|Makefile[^/]*|configure[^/]*|LLVMBuild\.txt)$|\.(?:cmake|in|mk|modulemap)$/],
@@ -66,7 +68,7 @@ export function placeOf(path: string): Place {
     path,
     name,
     stem: name.replace(/(?:\.[a-z]\w{0,7})+$/i, "") || name,
-    topic: folders.filter((folder) => !STRUCTURE.has(folder)),
+    topic: folders.slice(PROJECT_ROOT.test(path) ? 1 : 0).filter((folder) => !STRUCTURE.has(folder)),
     project: folders[0] && DEPENDS_ON.has(folders[0]) ? folders[0] : null,
     role: ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? "other",
     backend: backend ? ([...backendsNamedIn(backend)][0] ?? backend) : null,

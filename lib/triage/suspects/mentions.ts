@@ -17,8 +17,7 @@ export interface FileClue extends Place, Mention {
 
 const MAX_FRAMES = 12;
 const PATH = /[\w.+/-]+(?:[:(]\d+)?/g;
-export const FILE_NAME =
-  /\w\.(?:[chmsS]|cc|cpp|cxx|hpp|inc|def|td|mm|cu|cl|hip|ll|mir|mlir|test|py|cmake|txt|cfg|f90|yaml)$/;
+const FILE_NAME = /\w\.(?:[chmsS]|cc|cpp|cxx|hpp|inc|def|td|mm|cu|cl|hip|ll|mir|mlir|test|py|cmake|txt|cfg|f90|yaml)$/;
 const LIT_NAME = /::\s+(\S+)\s*(?:\(\d+ of \d+\))?$|^\W*[A-Z]+: [\w-]+::(\S+)/;
 const LONE_NAME = /^(?:[>*-]+ +)?(?:[A-Z]+: +)?["`]?([\w.+/-]*\w)["`.,]?$/;
 const NOT_A_TEST = /(?:^|\/)(?:lib|include|source|bin|CMakeFiles)\/(?!.*tests?\/)|\.(?:[oah]|obj|so|dll)$/;
@@ -91,7 +90,10 @@ export class Mentions {
         .replace(/(?:\.o|\.obj|\.+)$/, "")
         .replace(/CMakeFiles\/[^/]+\//, "")
         .split(/[:(]/);
-      if (!FILE_NAME.test(path)) return path.startsWith("/") ? withoutBuildFolder(path) : token;
+      if (!FILE_NAME.test(path)) {
+        const shortened = path.startsWith("/") ? withoutBuildFolder(path) : token;
+        return placeOf(shortened).role === "test" ? "" : shortened;
+      }
       if (placeOf(path).role === "test") this.addTest(path, path);
       else this.addFile(path, line ? Number(line) : null, mention);
       this.messages.push(placeOf(path).stem);

@@ -2,16 +2,23 @@ import type { Profile } from "../profile";
 import type { Range } from "../range";
 import { diffSignals } from "./diff";
 import { kindSignals } from "./kind";
-import { placeSignals } from "./places";
+import { fileSignals, folderSignals } from "./places";
 import { notBuilt, reachSignals } from "./reach";
 import type { Finding } from "./signal";
 import { nameSignals, wordSignals } from "./text";
 
 /** Their weights are fitted to history by bench/eval/fit.ts. */
-export const FITTED_SIGNALS = { ...nameSignals, ...placeSignals, ...wordSignals, ...reachSignals, ...kindSignals };
+export const FITTED_SIGNALS = {
+  ...nameSignals,
+  ...fileSignals,
+  ...folderSignals,
+  ...wordSignals,
+  ...reachSignals,
+  ...kindSignals,
+};
 
 /** The most direct come first, and so do their reasons. */
-const SIGNALS = { ...nameSignals, ...placeSignals, ...diffSignals, ...FITTED_SIGNALS, notBuilt };
+const SIGNALS = { ...nameSignals, ...fileSignals, ...diffSignals, ...FITTED_SIGNALS, notBuilt };
 
 const ENTRIES = Object.entries(SIGNALS);
 
@@ -19,7 +26,7 @@ const ENTRIES = Object.entries(SIGNALS);
 export function findingsOf(profile: Profile, range: Range): (Finding & { name: string; weight: number })[] {
   const findings = ENTRIES.flatMap(([name, { weight, overrules, find }]) => {
     const finding = find(profile, range);
-    return finding ? [{ name, weight, overrules, strength: finding.strength, reason: finding.reason }] : [];
+    return finding ? [{ name, weight, overrules, ...finding }] : [];
   });
   return findings.some(({ overrules }) => overrules) ? findings.filter(({ weight }) => weight < 0) : findings;
 }

@@ -9,7 +9,7 @@ const MANY_FILES = 10;
 const USUAL_LINES = 20;
 
 const TIDYING =
-  /\b(?:NFCI?|no functional(?:ity)? changes?|typos?|comments?|whitespace|spelling|formatting|indentation|unused|80.col\w*|tidy up|clean ?up|dead)\b/i;
+  /\b(?:NFCI?|no functional(?:ity)? changes?|typos?|comments?|whitespace|spelling|formatting|indentation|unused|80.col\w*|tidy up|clean ?up|remove dead)\b/i;
 const REPAIR = /\b(?:unbreak|silence|appease|xfail|fix\w*\b.{1,40}\b(?:build|bots?|buildbots?|warnings?|tests?))\b/i;
 const RELAND =
   /\bre-?(?:land|appl[yi]|commit|submit|instat|enabl)|revert "revert|\bbring\b.{1,40}\bback\b|\b(?:take|try|attempt) #?\d/i;

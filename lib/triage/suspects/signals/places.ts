@@ -26,12 +26,14 @@ function sharedFolder(
   return strongest(
     [...new Set(folders)].flatMap((folder) => {
       const has = (other: Profile): boolean => other.codeFolders.has(folder);
-      return has(profile) ? [{ strength: rarity(`folder ${folder}`, has), reason: reason(quoted(folder)) }] : [];
+      return has(profile)
+        ? [{ strength: rarity(`folder ${folder}`, has), reason: reason(quoted(folder)), about: folder }]
+        : [];
     }),
   );
 }
 
-export const placeSignals = {
+export const fileSignals = {
   changesTest: speaksFor((profile, range) => {
     const [file] = failingTestsIn(profile, range);
     const verb = file?.status === "created" ? "adds" : "changes";
@@ -43,7 +45,9 @@ export const placeSignals = {
       strongest(
         clues.files.flatMap((clue) => {
           const file = files.find((changed) => isSameFile(changed, clue));
-          return file ? [{ strength: clue.weight, reason: `changes ${quoted(file.path)}, ${clue.where}` }] : [];
+          return file
+            ? [{ strength: clue.weight, reason: `changes ${quoted(file.path)}, ${clue.where}`, about: file.path }]
+            : [];
         }),
       ),
     1.5,
@@ -55,11 +59,13 @@ export const placeSignals = {
         const named = clues.identifiers.get(file.stem);
         const clue = named ?? clues.files.find(({ stem, name }) => stem === file.stem && name !== file.name);
         const reason = `changes ${quoted(file.path)}; ${quoted(file.stem)} is ${clue?.where}`;
-        return clue ? [{ strength: clue.weight, reason }] : [];
+        return clue ? [{ strength: clue.weight, reason, about: file.path }] : [];
       }),
     ),
   ),
+};
 
+export const folderSignals = {
   nearFile: speaksFor((profile, range) => {
     const folders = range.clues.files.filter(({ weight }) => weight > 0.5).flatMap(({ topic }) => topic);
     return sharedFolder(profile, range, folders, (name) => `changes code in ${name}, where it fails`);

@@ -6,6 +6,8 @@ export interface Finding {
   strength: number;
   /** What a person can check. Null where it is too slight to mention. */
   reason: string | null;
+  /** A file or folder. Only the first reason about each is told. */
+  about?: string;
 }
 
 export interface Signal {

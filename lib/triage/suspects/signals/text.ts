@@ -24,10 +24,13 @@ function sharedWords(wanted: Words, { words }: Profile, range: Range, subject: s
   // Long texts share words by chance.
   const chance = Math.sqrt(1 + (wanted.size * words.size) / USUAL_WORD_COUNT ** 2);
   const total = shared.reduce((sum, { worth }, index) => sum + worth * FADE ** index, 0);
-  const spellings = shared.slice(0, 3).map(({ word }) => quoted(wanted.get(word) ?? word));
+  const spellings = shared.slice(0, 10).map(({ word }) => wanted.get(word) ?? word);
+  const isPart = (word: string): boolean =>
+    spellings.some((other) => other.length > word.length && other.toLowerCase().includes(word.toLowerCase()));
+  const told = spellings.filter((word) => !isPart(word));
   return {
     strength: 2 * (total / chance) ** DAMPING,
-    reason: `shares words with ${subject}: ${spellings.join(", ")}`,
+    reason: `shares words with ${subject}: ${told.slice(0, 3).map(quoted).join(", ")}`,
   };
 }
 

@@ -49,8 +49,8 @@ export type Collection = (typeof COLLECTIONS)[number];
 export type RecordedMaster = z.infer<typeof masterSchema>;
 export type Recording = z.infer<typeof recordingSchema>;
 
-/** The lab plays in a minute or two. Stretched, its builds take minutes and its story hours, as a real project's do. */
-const TIME_STRETCH = 100;
+/** The lab plays in a minute or two. Stretched to this, its builds take minutes, as a real project's do. */
+const STORY_SECONDS = 3 * 3600;
 const TIME_FIELD = /(?:_at|^when_timestamp|^last_active)$/;
 
 /**
@@ -59,7 +59,8 @@ const TIME_FIELD = /(?:_at|^when_timestamp|^last_active)$/;
  */
 export async function unpackRecording(repository: string, endedAt: number): Promise<Recording> {
   const recording = recordingSchema.parse(JSON.parse(gunzipSync(await readFile(RECORDING_FILE)).toString()));
-  const retime = (time: number): number => endedAt - (recording.endedAt - time) * TIME_STRETCH;
+  const stretch = STORY_SECONDS / (recording.endedAt - (recording.commits[0]?.time ?? 0));
+  const retime = (time: number): number => endedAt - Math.round((recording.endedAt - time) * stretch);
   const newHashes = new Map<string, string>();
   const rehash = (text: string): string => text.replace(/[\da-f]{40}/g, (sha) => newHashes.get(sha) ?? sha);
 

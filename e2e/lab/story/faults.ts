@@ -124,7 +124,7 @@ export const tableOrder: Change = {
 
 export const unreportedChange: Change = {
   id: "unreportedChange",
-  subject: "[DeadCode] Simplify the loop that erases dead code",
+  subject: "[DeadCode] Erase values without a branch",
   edits: [
     {
       file: "lib/Transforms/DeadCode.cpp",

@@ -72,7 +72,12 @@ export const PUSHES: Push[] = [
     changes: [
       edit("[IR] Use a larger multiplier in Function::hash", "lib/IR/Function.cpp", "Hash * 31", "Hash * 131"),
       fault.unreportedChange,
-      edit("[DeadCode] Keep arguments", "lib/Transforms/DeadCode.cpp", "I.Op != Ret", "I.Op != Ret && I.Op != Arg"),
+      edit(
+        "[DeadCode] Spell out the test for uses. NFC",
+        "lib/Transforms/DeadCode.cpp",
+        "!F.countUses(Position)",
+        "F.countUses(Position) == 0",
+      ),
     ],
     unlucky: ["sanitizer"],
   },

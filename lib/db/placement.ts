@@ -34,7 +34,7 @@ export function placeWaitingBuilds(db: PrismaClient, branchId: number): Promise<
         RETURNING b.id, b.revision, b.position, b.state, b.backfilled
       ), told AS (
         INSERT INTO "TriageTask" ("branchId", cause, "buildId", quiet)
-        SELECT ${branchId}::int, 'build', id, backfilled FROM placed WHERE position IS NOT NULL AND state = 'ready' ORDER BY position, id
+        SELECT ${branchId}::int, 'build', id, backfilled FROM placed WHERE state = 'ready' ORDER BY position, id
       )
       SELECT EXISTS (SELECT FROM placed WHERE position IS NULL AND revision <> '') AS "wantsFetch"`;
     return result ?? { wantsFetch: false };

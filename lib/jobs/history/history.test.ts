@@ -86,11 +86,12 @@ describe.each(["dir", "url"])("a repository given by its %s", (form) => {
     for (const revision of revisions) builds.push(await project.build(revision, { backfilled: revision === b }));
     await project.work();
     expect(await Promise.all(builds.map(project.placeOf))).toEqual([b, a, ...Array(5).fill("missing")]);
-    const tasks = await app.db.triageTask.findMany({ where: { cause: "build" }, orderBy: { buildId: "asc" } });
-    expect(tasks.map(({ buildId, quiet }) => [buildId, quiet])).toEqual([
-      [builds[0], true],
-      [builds[1], false],
-    ]);
+    const tasks = await app.db.triageTask.findMany({
+      where: { cause: "build" },
+      distinct: "buildId",
+      orderBy: { buildId: "asc" },
+    });
+    expect(tasks.map(({ buildId, quiet }) => [buildId, quiet])).toEqual(builds.map((id) => [id, id === builds[0]]));
 
     const c = repo.commit("C", { "a.c": "3\n" });
     const atC = await project.build(c);

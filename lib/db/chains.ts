@@ -21,13 +21,13 @@ export function readLinksAround(db: Db, branchId: number, commitIds: number[]): 
         SELECT "toId" AS id FROM "CommitLink" WHERE "fromId" = connected.id
         UNION ALL SELECT "fromId" FROM "CommitLink" WHERE "toId" = connected.id OFFSET 0) next
     )
-    SELECT l."fromId", l."toId", l.kind::text, l.partial, later.position AS "fromPosition", earlier.position AS "toPosition",
-      (SELECT sha FROM "Commit" WHERE id = l."fromId") AS "from", (SELECT sha FROM "Commit" WHERE id = l."toId") AS "to"
-    FROM "CommitLink" l
-    JOIN "BranchCommit" later ON later."commitId" = l."fromId" AND later."branchId" = ${branchId}
-    JOIN "BranchCommit" earlier ON earlier."commitId" = l."toId" AND earlier."branchId" = ${branchId}
-    WHERE l."fromId" = ANY(ARRAY(SELECT id FROM connected LIMIT ${commitIds.length * 2 + MAX_CHAIN}))
-    ORDER BY later.position, earlier.position`;
+    SELECT * FROM (
+      SELECT "fromId", "toId", kind::text, partial,
+        (SELECT sha FROM "Commit" WHERE id = "fromId") AS "from", (SELECT sha FROM "Commit" WHERE id = "toId") AS "to",
+        (SELECT position FROM "BranchCommit" WHERE "commitId" = "fromId" AND "branchId" = ${branchId}) AS "fromPosition",
+        (SELECT position FROM "BranchCommit" WHERE "commitId" = "toId" AND "branchId" = ${branchId}) AS "toPosition"
+      FROM "CommitLink" WHERE "fromId" = ANY(ARRAY(SELECT id FROM connected LIMIT ${commitIds.length * 2 + MAX_CHAIN})) OFFSET 0) link
+    WHERE "fromPosition" IS NOT NULL AND "toPosition" IS NOT NULL ORDER BY "fromPosition", "toPosition"`;
 }
 
 /** Answers `standing(sha)`, `timeline(sha)` and `followUps(shas)` for these commits, from one query. */

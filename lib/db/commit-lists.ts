@@ -6,7 +6,7 @@ import { toPage } from "@/lib/api/fields";
 import { UserError } from "@/lib/errors";
 import { SUSPECTED } from "@/lib/triage/commit-verdict";
 import { summarizeCommits, type Summarizable } from "./commit-summaries";
-import { ON_BRANCH, requireRevision, resolveRevision, type StoredCommit } from "./commits";
+import { requireRevision, resolveRevision, type StoredCommit } from "./commits";
 import type { Db } from "./connection";
 import { Prisma } from "./generated/client";
 import { requestOlderCommit } from "./repositories";
@@ -15,11 +15,10 @@ import { everyWord, wordsOf } from "./search-words";
 const MAX_UNRESOLVED = 50;
 const SUMMARY_COLUMNS = Prisma.sql`c.id, c.sha, c.subject, c."authorName", c."authorEmail", c.time, b."branchId", b.position`;
 
-/** A commit on several branches is listed once, on the first. */
-const onBranch = (branchId: number | undefined): Prisma.Sql =>
-  branchId === undefined
-    ? Prisma.sql`b."branchId" = (SELECT min("branchId") FROM "BranchCommit" WHERE "commitId" = c.id)`
-    : Prisma.sql`b."branchId" = ${branchId}`;
+/** Commits in their places. One that is on several branches is listed once, on the first. */
+const placed = (branchId: number | undefined): Prisma.Sql => Prisma.sql`"Commit" c CROSS JOIN LATERAL (
+  SELECT * FROM "BranchCommit" WHERE "commitId" = c.id AND "branchId" = coalesce(${branchId ?? null}::int, "branchId")
+  ORDER BY "branchId" LIMIT 1) b`;
 
 const cursorOf = ({ time, position }: Summarizable, tie: number): string => `${time.getTime()}_${position}_${tie}`;
 
@@ -38,8 +37,8 @@ export async function readCommitPage(
 ): Promise<OutputOf<typeof listCommits>> {
   const words = wordsOf(author.replace(/[<>]/g, " "));
   const rows = await db.$queryRaw<Summarizable[]>`
-    SELECT ${SUMMARY_COLUMNS} FROM ${ON_BRANCH}
-    WHERE ${onBranch(branchId)} AND ${beforeCursor(cursor, Prisma.sql`c.id`)}
+    SELECT ${SUMMARY_COLUMNS} FROM ${placed(branchId)}
+    WHERE ${beforeCursor(cursor, Prisma.sql`c.id`)}
       AND ${everyWord(words, (word) => Prisma.sql`(c."authorName" ILIKE ${word} OR c."authorEmail" ILIKE ${word})`)}
     ORDER BY c.time DESC, b.position DESC, c.id DESC LIMIT ${limit + 1}`;
   const { items, next } = toPage(rows, limit, (last) => cursorOf(last, last.id));
@@ -76,7 +75,7 @@ async function toEntries(db: Db, rows: RevertRow[]): Promise<RevertEntry[]> {
   const targets = await db.$queryRaw<Summarizable[]>`
     SELECT ${SUMMARY_COLUMNS}
     FROM unnest(${rows.map((row) => row.targetId)}::int[], ${rows.map((row) => row.branchId)}::int[]) WITH ORDINALITY AS given(id, branch, n)
-    JOIN (${ON_BRANCH}) ON c.id = given.id AND b."branchId" = given.branch ORDER BY given.n`;
+    JOIN "Commit" c USING (id) JOIN "BranchCommit" b ON b."commitId" = c.id AND b."branchId" = given.branch ORDER BY given.n`;
   const summaries = await summarizeCommits(db, [...rows, ...targets]);
   return rows.flatMap(({ partial }, index) => {
     const [revert, commit] = [summaries[index], summaries[rows.length + index]];
@@ -92,20 +91,25 @@ export async function readRevertPage(
   const branchId = pinned?.branchId ?? chosen;
   const afterPin = pinned ? Prisma.sql`b.position > ${pinned.position}` : Prisma.sql`true`;
   const inPin = pinned ? Prisma.sql`target.position <= ${pinned.position}` : Prisma.sql`true`;
+  // A pin bounds the search by position. Without one, commits are read back from the newest until the page is full.
+  const reverts = pinned
+    ? Prisma.sql`"BranchCommit" b JOIN "Commit" c ON c.id = b."commitId" AND b."branchId" = ${pinned.branchId}
+        JOIN "CommitLink" link ON link."fromId" = c.id AND link.kind = 'reverts'`
+    : Prisma.sql`${placed(branchId)}
+        CROSS JOIN LATERAL (SELECT * FROM "CommitLink" WHERE "fromId" = c.id AND kind = 'reverts' OFFSET 0) link`;
   // The revert of a revert is a reland, and is shown as that.
   const rows = await db.$queryRaw<RevertRow[]>`
-    SELECT ${SUMMARY_COLUMNS}, link."toId" AS "targetId", link.partial FROM ${ON_BRANCH}
-    JOIN "CommitLink" link ON link."fromId" = c.id AND link.kind = 'reverts'
+    SELECT ${SUMMARY_COLUMNS}, link."toId" AS "targetId", link.partial FROM ${reverts}
     JOIN "BranchCommit" target ON target."commitId" = link."toId" AND target."branchId" = b."branchId"
-    WHERE ${onBranch(branchId)} AND ${afterPin} AND ${inPin} AND ${beforeCursor(cursor, Prisma.sql`link."toId"`)}
+    WHERE ${afterPin} AND ${inPin} AND ${beforeCursor(cursor, Prisma.sql`link."toId"`)}
       AND NOT EXISTS (
         SELECT FROM "CommitLink" back JOIN "CommitLink" undone ON undone."fromId" = link."toId" AND undone.kind = 'reverts'
         WHERE back."fromId" = c.id AND back.kind = 'relands')
     ORDER BY c.time DESC, b.position DESC, link."toId" DESC LIMIT ${limit + 1}`;
   const { items, next } = toPage(rows, limit, (last) => cursorOf(last, last.targetId));
   const unresolved = await db.$queryRaw<Summarizable[]>`
-    SELECT ${SUMMARY_COLUMNS} FROM ${ON_BRANCH}
-    WHERE c."orphanRevert" AND ${cursor === undefined} AND ${onBranch(branchId)} AND ${afterPin}
+    SELECT ${SUMMARY_COLUMNS} FROM ${placed(branchId)}
+    WHERE c."orphanRevert" AND ${cursor === undefined} AND ${afterPin}
     ORDER BY c.time DESC, b.position DESC LIMIT ${MAX_UNRESOLVED}`;
   const [pinnedSummary = null] = await summarizeCommits(db, pinned ? [pinned] : []);
   return {

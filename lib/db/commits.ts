@@ -16,26 +16,28 @@ export interface StoredCommit extends CommitRecord {
 
 const COLUMNS = Prisma.sql`c.id, c.sha, c.subject, c.body, c."authorName", c."authorEmail", c.time, c.files, c.hunks,
   c."patchId", b."branchId", b.position`;
-export const ON_BRANCH = Prisma.sql`"BranchCommit" b JOIN "Commit" c ON c.id = b."commitId"`;
+// OFFSET 0 fixes the order of the join, so that no statistics, or a lack of them, lead to a scan of the history.
+const BY_POSITION = Prisma.sql`"BranchCommit" b, LATERAL (SELECT * FROM "Commit" WHERE id = b."commitId" OFFSET 0) c`;
+const BY_COMMIT = Prisma.sql`"Commit" c, LATERAL (SELECT * FROM "BranchCommit" WHERE "commitId" = c.id OFFSET 0) b`;
 
 /** The commits after the position `after`, up to and including `upTo`, oldest first. */
 export function readRange(db: Db, branchId: number, after: number, upTo: number): Promise<StoredCommit[]> {
   return db.$queryRaw`
-    SELECT ${COLUMNS} FROM ${ON_BRANCH}
+    SELECT ${COLUMNS} FROM ${BY_POSITION}
     WHERE b."branchId" = ${branchId} AND b.position > ${after} AND b.position <= ${upTo} ORDER BY b.position`;
 }
 
 /** Oldest first. Those that the branch does not hold are left out. */
 export function readCommitsById(db: Db, branchId: number, ids: number[]): Promise<StoredCommit[]> {
   return db.$queryRaw`
-    SELECT ${COLUMNS} FROM ${ON_BRANCH}
-    WHERE b."branchId" = ${branchId} AND b."commitId" = ANY(${ids}::int[]) ORDER BY b.position`;
+    SELECT ${COLUMNS} FROM ${BY_COMMIT}
+    WHERE b."branchId" = ${branchId} AND c.id = ANY(${ids}::int[]) ORDER BY b.position`;
 }
 
 /** By full hashes, oldest first. Those that the branch does not hold are left out. */
 export function readCommitsBySha(db: Db, branchId: number, shas: string[]): Promise<StoredCommit[]> {
   return db.$queryRaw`
-    SELECT ${COLUMNS} FROM ${ON_BRANCH}
+    SELECT ${COLUMNS} FROM ${BY_COMMIT}
     WHERE b."branchId" = ${branchId} AND c.sha = ANY(${shas}::text[]) ORDER BY b.position`;
 }
 
@@ -44,12 +46,13 @@ export function findCommits(db: Db, wanted: string[], branchId?: number): Promis
   const [hashes, names] = partition(wanted, isHash);
   const onBranch = branchId === undefined ? Prisma.empty : Prisma.sql`AND b."branchId" = ${branchId}`;
   return db.$queryRaw`
-    SELECT ${COLUMNS} FROM ${ON_BRANCH} WHERE c.id = ANY(ARRAY(
+    SELECT ${COLUMNS} FROM ${BY_COMMIT} WHERE c.id = ANY(ARRAY(
       SELECT found.id FROM unnest(${hashes}::text[]) AS start, LATERAL (
         SELECT id FROM "Commit" WHERE sha >= start AND sha < start || 'g' ORDER BY sha LIMIT ${MAX_NAMESAKES}) found
       UNION
       SELECT found.id FROM unnest(${names}::text[]) AS wanted, LATERAL (
-        SELECT n."commitId" AS id FROM "CommitName" n JOIN "BranchCommit" b USING ("commitId")
+        SELECT n."commitId" AS id FROM "CommitName" n,
+          LATERAL (SELECT * FROM "BranchCommit" WHERE "commitId" = n."commitId" OFFSET 0) b
         WHERE n.name = wanted ${onBranch} ORDER BY b.position DESC LIMIT ${MAX_NAMESAKES}) found
     )) ${onBranch} ORDER BY b."branchId", b.position`;
 }

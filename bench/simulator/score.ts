@@ -67,11 +67,20 @@ function describe(cause: Cause): string {
 /** Feeds the fleet, noting each "revert now" as it is given, and compares the incidents with the truth. */
 export async function scoreFleet(context: Context, fleet: Fleet, commitsPerRound: number) {
   const { db } = context;
-  const given = new Map<string, { id: number; suspectSha: string | null }>();
+  const given = new Map<string, { id: number; suspectSha: string | null; when: string }>();
   async function afterRound(): Promise<void> {
     const where = { tab: "open", nextStep: "revert-now" } as const;
-    for (const answer of await db.incident.findMany({ where, select: { id: true, suspectSha: true } })) {
-      given.set(`${answer.id} ${answer.suspectSha}`, answer);
+    const select = {
+      id: true,
+      suspectSha: true,
+      suspectProbability: true,
+      rangeFrom: true,
+      rangeTo: true,
+      status: true,
+    };
+    for (const { id, suspectSha, ...rest } of await db.incident.findMany({ where, select })) {
+      const key = `${id} ${suspectSha}`;
+      if (!given.has(key)) given.set(key, { id, suspectSha, when: Object.values(rest).join(" ") });
     }
   }
   const sightings = await readSightings(db, await feed(context, fleet, { commitsPerRound, afterRound }));
@@ -81,10 +90,12 @@ export async function scoreFleet(context: Context, fleet: Fleet, commitsPerRound
   const incidents = new Map<number | undefined, (typeof rows)[number]>(rows.map((row) => [row.id, row]));
   const idsOf = (cause: Cause): (number | undefined)[] => [...(incidentsOf.get(cause) ?? [])];
 
-  const answers: { id: number; sha: string | null; right: Break | undefined }[] = [];
-  for (const { id, suspectSha: sha } of given.values()) {
+  const answers: { miss: string; right: Break | undefined }[] = [];
+  for (const { id, suspectSha: sha, when } of given.values()) {
     const shown = [...(causesIn.get((await resolveIncident(db, id).catch(() => ({ id }))).id) ?? [])];
-    answers.push({ id, sha, right: shown.filter(isBreak).find(({ from }) => at(fleet.commits, from).sha === sha) });
+    const named = fleet.commits.findIndex((commit) => commit.sha === sha);
+    const miss = `incident ${id} named ${named} (${when}) for ${shown.slice(0, 2).map(describe).join(" and ")}`;
+    answers.push({ miss, right: shown.filter(isBreak).find(({ from }) => at(fleet.commits, from).sha === sha) });
   }
   // A break that no builder happened to show cannot be triaged.
   const breaks = fleet.breaks.filter((fault) => incidentsOf.has(fault));
@@ -108,9 +119,7 @@ export async function scoreFleet(context: Context, fleet: Fleet, commitsPerRound
     flakesAndOutagesThatBlameNobody: shareRight(noise, ({ cause, incidentId }) =>
       incidents.get(incidentId)?.suspectSha ? `${describe(cause)}: in ${incidentId}` : null,
     ),
-    revertsThatNameTheCulprit: shareRight(answers, ({ id, sha, right }) =>
-      right ? null : `incident ${id} named ${sha}`,
-    ),
+    revertsThatNameTheCulprit: shareRight(answers, ({ miss, right }) => (right ? null : miss)),
     breaksThatGetARevert: shareRight(breaks, (fault) =>
       answers.some(({ right }) => right === fault) ? null : describe(fault),
     ),

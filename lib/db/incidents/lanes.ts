@@ -74,6 +74,21 @@ export function readBreakagesWithin(tx: Db, lane: Lane, stretches: Stretch[]): P
   );
 }
 
+/** A builder's builds from the last red one before a position, and its breakages that are still open. */
+export async function readTail(
+  tx: Db,
+  branchId: number,
+  builderId: number,
+  position: number,
+): Promise<{ outcomes: Outcome[]; open: StoredBreakage[] }> {
+  const own = Prisma.sql`"builderId" = ${builderId} AND "branchId" = ${branchId}`;
+  const rows = await tx.$queryRaw<{ outcome: Outcome }[]>`
+    SELECT ${OUTCOME} AS outcome FROM "Outcome" outcome WHERE ${own} AND NOT green AND position >= (
+      SELECT position FROM "Outcome" WHERE ${own} AND NOT green AND position < ${position} ORDER BY position DESC LIMIT 1)`;
+  const open = Prisma.sql`"Breakage" breakage WHERE ${own} AND placed AND until = ${NO_END}::float`;
+  return { outcomes: rows.map(({ outcome }) => outcome), open: await selectBreakages(tx, open) };
+}
+
 export function fingerprintOf(breakage: NewBreakage): string {
   const { step, lastPass, firstFailure, lastFailure, nextPass, priorFailure, laterFailure } = breakage;
   const edges = [lastPass, firstFailure, lastFailure, nextPass, priorFailure, laterFailure];

@@ -15,6 +15,15 @@ import type { BuilderOutcome } from "@/lib/db/incidents/outcomes";
 import { deriveBreakages, inOrder, placeOf } from "@/lib/triage/incidents/breakages";
 import { startOf } from "@/lib/triage/incidents/ranges";
 import type { Outcome } from "@/lib/triage/incidents/types";
+import { changesByRepeating } from "./repeats";
+
+/** The builds of one batch, as triage had them and as it has them now. */
+export interface Batch {
+  old: BuilderOutcome[];
+  now: BuilderOutcome[];
+  /** The ids of those that are no backfill, re-parse or rebuild. */
+  live: ReadonlySet<number>;
+}
 
 /** `stretches` come ordered by builder and start. */
 function joined(stretches: Stretch[]): Stretch[] {
@@ -36,8 +45,34 @@ function trimmed(outcomes: Outcome[], { since, until }: Stretch): Outcome[] {
   return ordered.slice(Math.max(first, 0), last < 0 ? undefined : last + 1);
 }
 
-async function updateLane(tx: Db, lane: Lane, changed: BuilderOutcome[], live: ReadonlySet<number>): Promise<void> {
-  const points = changed
+async function changesByDeriving(tx: Db, lane: Lane, stretches: Stretch[], { live }: Batch): Promise<BreakageChanges> {
+  const changes: BreakageChanges = { added: [], removed: [], restored: [] };
+  if (stretches.length === 0) return changes;
+  const builds = await readStretches(tx, lane, stretches);
+  const rows = uniqBy(await readBreakagesWithin(tx, lane, stretches), ({ id }) => id);
+  const stored = groupBy(rows, ({ builderId }) => builderId);
+  const keyIds = uniq(builds.flat().flatMap(({ steps }) => steps.flatMap((step) => step.keyIds)));
+  const keys = new Map((await readKeys(tx, keyIds)).map((key) => [key.id, key]));
+  stretches.forEach((stretch, index) => {
+    const { builderId, since, until } = stretch;
+    const outcomes = trimmed(builds[index] ?? [], stretch);
+    const ids = new Set(outcomes.map(({ id }) => id));
+    const own = (stored[builderId] ?? []).filter(
+      (old) => ids.has(old.firstFailure.id) || (startOf(old) > since && startOf(old) < until),
+    );
+    const quiet = !outcomes.some(({ id }) => live.has(id)) && !own.some((old) => old.pending === "added" && !old.quiet);
+    const derived = new Map(deriveBreakages(outcomes, keys).map((breakage) => [fingerprintOf(breakage), breakage]));
+    for (const old of own) {
+      const stands = derived.delete(old.fingerprint);
+      if (stands === (old.pending === "removed")) changes[stands ? "restored" : "removed"].push(old.id);
+    }
+    changes.added.push(...[...derived.values()].map((breakage) => ({ builderId, breakage, quiet })));
+  });
+  return changes;
+}
+
+async function updateLane(tx: Db, lane: Lane, batch: Batch): Promise<void> {
+  const points = [...batch.old, ...batch.now]
     .filter(({ outcome }) => (outcome.position !== null) === lane.placed || (!lane.placed && outcome.green))
     .map(({ builderId, outcome }) => ({
       builderId,
@@ -45,35 +80,21 @@ async function updateLane(tx: Db, lane: Lane, changed: BuilderOutcome[], live: R
       green: outcome.green,
     }));
   const stretches = points.length > 0 ? joined(await stretchesAround(tx, lane, points)) : [];
-  if (stretches.length === 0) return;
-  const builds = await readStretches(tx, lane, stretches);
-  const stored = groupBy(await readBreakagesWithin(tx, lane, stretches), ({ builderId }) => builderId);
-  const keyIds = uniq(builds.flat().flatMap(({ steps }) => steps.flatMap((step) => step.keyIds)));
-  const keys = new Map((await readKeys(tx, keyIds)).map((key) => [key.id, key]));
-
-  const changes: BreakageChanges = { added: [], removed: [], restored: [] };
-  stretches.forEach((stretch, index) => {
-    const { builderId, since, until } = stretch;
-    const outcomes = trimmed(builds[index] ?? [], stretch);
-    const ids = new Set(outcomes.map(({ id }) => id));
-    const quiet = !outcomes.some(({ id }) => live.has(id));
-    const derived = new Map(deriveBreakages(outcomes, keys).map((breakage) => [fingerprintOf(breakage), breakage]));
-    for (const old of uniqBy(stored[builderId] ?? [], ({ id }) => id)) {
-      if (!ids.has(old.firstFailure.id) && (startOf(old) <= since || startOf(old) >= until)) continue;
-      const stands = derived.delete(old.fingerprint);
-      if (stands === (old.pending === "removed")) changes[stands ? "restored" : "removed"].push(old.id);
-    }
-    changes.added.push(...[...derived.values()].map((breakage) => ({ builderId, breakage, quiet })));
-  });
-  await writeBreakages(tx, lane, changes);
+  const arrivals = groupBy(batch.now, ({ builderId }) => builderId);
+  const toDerive: Stretch[] = [];
+  for (const stretch of stretches) {
+    const arrived = (arrivals[stretch.builderId] ?? []).map(({ outcome }) => outcome);
+    const allNew =
+      lane.placed && arrived.length > 0 && !batch.old.some(({ builderId }) => builderId === stretch.builderId);
+    const quiet = !arrived.some(({ id }) => batch.live.has(id));
+    const changes = allNew ? await changesByRepeating(tx, lane.branchId, stretch, arrived, quiet) : null;
+    if (changes) await writeBreakages(tx, lane, { ...changes, restored: [] });
+    else toDerive.push(stretch);
+  }
+  await writeBreakages(tx, lane, await changesByDeriving(tx, lane, toDerive, batch));
 }
 
-/** Derives again the stretches between green builds that hold these builds, and marks what differs as pending. */
-export async function updateBreakages(
-  tx: Db,
-  branchId: number,
-  changed: BuilderOutcome[],
-  live: ReadonlySet<number>,
-): Promise<void> {
-  for (const placed of [true, false]) await updateLane(tx, { branchId, placed }, changed, live);
+/** Derives again the stretches between green builds that hold a batch's builds, and marks what differs as pending. */
+export async function updateBreakages(tx: Db, branchId: number, batch: Batch): Promise<void> {
+  for (const placed of [true, false]) await updateLane(tx, { branchId, placed }, batch);
 }

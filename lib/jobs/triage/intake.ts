@@ -17,7 +17,7 @@ import { updateBreakages } from "./breakages";
 async function takeBuilds(tx: Db, branchId: number, tasks: TriageTask[]): Promise<void> {
   const live = new Set(tasks.flatMap(({ buildId, quiet }) => (quiet ? [] : (buildId ?? []))));
   const { old, now } = await takeInBuilds(tx, branchId, uniq(tasks.flatMap(({ buildId }) => buildId ?? [])));
-  await updateBreakages(tx, branchId, [...old, ...now], live);
+  await updateBreakages(tx, branchId, { old, now, live });
   const arrivals = now.map(({ builderId, outcome: { id, position, green } }) => ({
     builderId,
     position,

@@ -58,7 +58,7 @@ function begin(key: Key, step: string, { build }: Judge, earlier: Judge[]): NewB
   };
 }
 
-export function extend(run: NewBreakage, build: Sighting): void {
+function extend(run: NewBreakage, build: Sighting): void {
   run.lastFailure = build;
   run.laterFailure = null;
   run.latestTime = Math.max(run.latestTime, build.time);
@@ -104,4 +104,14 @@ export function deriveBreakages(outcomes: Outcome[], keys: Keys): NewBreakage[] 
     earlier.push(current);
   }
   return bundle(runs);
+}
+
+/** An open breakage after further builds that all went just as `last` did; null if they leave it as it is. */
+export function repeated(breakage: NewBreakage, last: Sighting, builds: Outcome[]): NewBreakage | null {
+  const sightings = builds.map(({ green, steps, ...build }) => build);
+  const run = structuredClone(breakage);
+  if (run.lastFailure.id === last.id) for (const build of sightings) extend(run, build);
+  else if (run.laterFailure?.id === last.id) run.laterFailure = sightings.at(-1) ?? null;
+  else return null;
+  return run;
 }

@@ -10,6 +10,7 @@ import { UserError } from "@/lib/errors";
 import { checkRepository } from "@/lib/git/revisions";
 import { withScratchCheckout } from "@/lib/git/scratch";
 import { confirm } from "../confirm";
+import { recipeLines, showOutput, untilInterrupted } from "../running";
 import { printable } from "../shared/print";
 
 interface LocalOptions {
@@ -34,17 +35,11 @@ async function agreedRecipe(api: Api, { incident, builderId, yes }: LocalOptions
   const chosen = items.find(({ builder }) => builder.id === (builderId ?? builder.id));
   if (!chosen?.recipe.steps.length)
     throw new UserError("conflict", "No recipe is known for this incident. Give a command with --run.");
-  const { builder, commands, needs, lacks, recipe } = chosen;
-  const lines = [
-    `Each probe runs this, as ${builder.name} did:`,
-    ...commands.map(({ text }) => text),
-    ...needs.map((need) => `It needs ${need}.`),
-    ...lacks,
-  ];
-  console.error(printable(lines.join("\n")));
+  const heading = `Each probe runs this in a scratch checkout ($SRC), as on ${chosen.builder.name}:\n`;
+  console.error(printable([heading, ...recipeLines(chosen)].join("\n")));
   if (!yes && !(await confirm("Run it?")))
     throw new UserError("conflict", "Nothing was run. Confirm with --yes, or give a command with --run.");
-  return recipe;
+  return chosen.recipe;
 }
 
 /** A test that a later commit adds cannot fail before it, as the bot found too. */
@@ -54,15 +49,6 @@ function verdictOf({ outcome }: RunResult, { commits }: Bisection, sha: string):
   return outcome === "not-run" && isTooEarly
     ? { outcome: "pass", note: "the test is not there yet" }
     : VERDICTS[outcome];
-}
-
-/** Ctrl-C ends the probe rather than the process, so that the scratch folders are removed. */
-async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const stop = new AbortController();
-  const interrupt = (): void =>
-    stop.abort(new UserError("conflict", "Interrupted. Run it again to go on from the probes so far."));
-  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
-  return work(stop.signal).finally(() => process.off("SIGINT", interrupt).off("SIGTERM", interrupt));
 }
 
 /** Probes in a scratch checkout until the search ends. Each result is stored at once. */
@@ -80,7 +66,7 @@ export async function bisectLocally(
 
   async function probe(checkout: string, sha: string, signal: AbortSignal): Promise<Verdict> {
     if (typeof test === "string") return runCommand(test, checkout, signal);
-    const onOutput = (bytes: Uint8Array): void => void process.stderr.write(bytes);
+    const onOutput = showOutput();
     return verdictOf(
       await runRecipe(test, { checkout, buildDir: path.join(parent, "build"), signal, onOutput }),
       bisection,

@@ -13,7 +13,14 @@ export interface Connection {
 }
 
 export function connect(url: string, log: Logger): Connection {
-  const pool = new pg.Pool({ connectionString: url, max: 30, application_name: "botsheriff" });
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: 30,
+    application_name: "botsheriff",
+    // Compiling a query whose cost is overestimated takes 100 ms, where running it takes 5.
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits it, though its types do not say so.
+    onConnect: (client) => client.query("SET jit = off"),
+  });
   // Without listeners, a server restart would end the process. The queries in flight get their own errors.
   pool.on("error", (err) => log.warn({ reason: err.message }, "an idle database connection was lost"));
   pool.on("connect", (client) => client.on("error", () => undefined));

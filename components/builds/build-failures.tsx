@@ -1,15 +1,17 @@
 "use client";
 
 import { parseAsIndex, useQueryState } from "nuqs";
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import { Evidence } from "@/components/evidence/evidence";
 import { LogViewport } from "@/components/log/log-viewport";
 import { ReproductionView } from "@/components/reproduction/reproduction";
-import { buttonClass } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
+import { formatCount } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { Section } from "@/components/ui/section";
-import { LoadMore, Query } from "@/components/ui/states";
+import { ErrorNotice, Loading, Query } from "@/components/ui/states";
+import { useRemainingPages } from "@/components/ui/use-remaining-pages";
 import { listBuildFailures, type Build, type BuildFailure } from "@/lib/api/builds";
 import { useApi, useApiPages } from "@/lib/api/hooks";
 import { getFailureReproduction } from "@/lib/api/reproduction";
@@ -54,11 +56,16 @@ function LogAtFailure({ build, failure }: { build: Build; failure: BuildFailure 
 
 /** A build's failures and, for the chosen one, its evidence, commands and log; the range stands among them. */
 export function BuildFailures({ build }: { build: Build }) {
-  const isCut = build.failures.length < build.failureCount;
-  const all = useApiPages(listBuildFailures, { id: build.id, limit: 500 }, { live: false, enabled: isCut });
-  const failures = all.data?.pages.flatMap(({ items }) => items) ?? build.failures;
   const choice = useQueryState("failure", parseAsIndex.withDefault(0));
-  const chosen = failures[choice[0]] ?? failures[0];
+  const [index] = choice;
+  const [wantsAll, setWantsAll] = useState(false);
+  const isCut = build.failures.length < build.failureCount;
+  const enabled = isCut && (wantsAll || index >= build.failures.length);
+  const rest = useApiPages(listBuildFailures, { id: build.id, limit: 500 }, { live: false, enabled });
+  const failures = rest.data?.pages.flatMap(({ items }) => items) ?? build.failures;
+  const loading = useRemainingPages(rest, enabled);
+  if (loading && index >= failures.length) return <Loading what="the failures" />;
+  const chosen = failures[index] ?? failures[0];
   if (!chosen) return <BuildRange id={build.id} />;
   return (
     <>
@@ -68,7 +75,17 @@ export function BuildFailures({ build }: { build: Build }) {
         failureOf={(failure) => failure}
         total={build.failureCount + build.cappedFailures}
         choice={choice}
-        more={<LoadMore query={all} />}
+        onFilter={() => setWantsAll(true)}
+        more={
+          failures.length < build.failureCount && (
+            <div className="flex flex-col items-center gap-2 p-2">
+              <ErrorNotice error={rest.error} />
+              <Button size="sm" busy={loading} onClick={() => setWantsAll(true)}>
+                {loading ? "Loading" : "Load"} all {formatCount(build.failureCount)}
+              </Button>
+            </div>
+          )
+        }
       >
         {(failure) => (
           <>

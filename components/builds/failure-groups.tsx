@@ -7,9 +7,11 @@ import { Cause } from "@/components/evidence/cause";
 import { formatCount, plural } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/inputs";
 import { Section } from "@/components/ui/section";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import type { Failure } from "@/lib/parse/failure";
 
 const FILTER_FROM = 8;
+const CAUSES_SHOWN = 100;
 const TESTS_PER_CAUSE = 3;
 
 interface FailureGroupsProps<Item> {
@@ -20,6 +22,7 @@ interface FailureGroupsProps<Item> {
   total: number;
   /** The index of the chosen item, where the caller keeps it. */
   choice?: [number, (index: number) => unknown];
+  onFilter?: () => void;
   /** Below the list. */
   more?: ReactNode;
   /** Shows the chosen item. */
@@ -71,6 +74,7 @@ export function FailureGroups<Item>({
   failureOf,
   total,
   choice,
+  onFilter,
   more,
   children,
 }: FailureGroupsProps<Item>) {
@@ -82,6 +86,7 @@ export function FailureGroups<Item>({
     .map((item, index) => ({ failure: failureOf(item), index }))
     .filter(({ failure }) => `${failure.test} ${failure.message}`.toLowerCase().includes(filter.trim().toLowerCase()));
   const groups = Object.entries(groupBy(entries, ({ failure }) => `cause ${failure.signature}`));
+  const { shown, toggle } = useFirstFew(groups, CAUSES_SHOWN);
   const item = items[chosen];
   const hasList = total > 1;
   return (
@@ -96,7 +101,10 @@ export function FailureGroups<Item>({
           <SearchInput
             label="Filter these failures"
             value={filter}
-            onChange={({ target }) => setFilter(target.value)}
+            onChange={({ target }) => {
+              setFilter(target.value);
+              onFilter?.();
+            }}
           />
         )
       }
@@ -106,10 +114,11 @@ export function FailureGroups<Item>({
         {hasList && (
           <div className="max-h-56 overflow-y-auto max-lg:border-b lg:max-h-140 lg:border-r">
             <ul aria-label="Failures by cause" className="divide-y">
-              {groups.map(([signature, group]) => (
+              {shown.map(([signature, group]) => (
                 <Group key={signature} entries={group} chosen={chosen} choose={choose} />
               ))}
             </ul>
+            {toggle}
             {groups.length === 0 && <p className="p-3 text-muted">None of these matches.</p>}
             {more}
           </div>

@@ -1,10 +1,11 @@
 "use client";
 
 import { parseAsBoolean, parseAsString, useQueryStates } from "nuqs";
-import { useEffect, useMemo } from "react";
+import { useMemo } from "react";
 import { formatCount, plural } from "@/components/ui/format";
 import { Checkbox, SearchInput } from "@/components/ui/inputs";
 import { useDebounced } from "@/components/ui/use-debounced";
+import { useRemainingPages } from "@/components/ui/use-remaining-pages";
 import { useApiPages } from "@/lib/api/hooks";
 import { searchLog } from "@/lib/api/logs";
 import { lineAfter, Stepper, type Direction } from "./stepper";
@@ -23,13 +24,10 @@ interface LogSearchProps {
 
 function useMatches(id: number, q: string, matchCase: boolean) {
   const query = useApiPages(searchLog, { id, q, matchCase, limit: 500 }, { live: false, enabled: q !== "" });
-  const { data, error, hasNextPage, isFetching, fetchNextPage } = query;
+  const { data, error, hasNextPage } = query;
   const lines = useMemo(() => data?.pages.flatMap(({ items }) => items.map(({ line }) => line)) ?? [], [data]);
-  const wantsMore = hasNextPage && lines.length < MAX_MATCHES && !error;
-  useEffect(() => {
-    if (wantsMore && !isFetching) void fetchNextPage();
-  }, [wantsMore, isFetching, fetchNextPage, data]);
-  return { lines, error, searching: isFetching || wantsMore, capped: hasNextPage && !wantsMore };
+  const searching = useRemainingPages(query, lines.length < MAX_MATCHES);
+  return { lines, error, searching, capped: hasNextPage && !searching };
 }
 
 function describe({ lines, error, searching, capped }: ReturnType<typeof useMatches>, line: number): string {

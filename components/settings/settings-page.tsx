@@ -6,6 +6,7 @@ import { ForcingSection } from "./forcing-section";
 import { GitHubSection } from "./github-section";
 import { PatternsSection } from "./patterns-section";
 import { RepositoriesSection } from "./repositories-section";
+import { RetentionSection } from "./retention-section";
 import { SourcesSection } from "./sources-section";
 import { TokensSection } from "./tokens-section";
 import { useIsAdmin } from "./use-is-admin";
@@ -22,6 +23,7 @@ export function SettingsPage() {
       <ForcingSection />
       <PatternsSection />
       <WebhooksSection />
+      <RetentionSection />
       <TokensSection />
     </div>
   );

@@ -7,7 +7,7 @@ import { byId, noInput, pageOf, text, timestamp } from "./fields";
 const ofIncident = byId.extend({ commit: text(500).optional() });
 
 export const revertTrialSchema = z.discriminatedUnion("outcome", [
-  /** The patch is null past 1 MiB; the commands still make it. */
+  /** The patch is null past 1 MiB, or if it is not UTF-8; the commands still make it. */
   z.object({ outcome: z.literal("clean"), tip: z.string(), patch: z.string().nullable() }),
   z.object({
     outcome: z.literal("conflicts"),

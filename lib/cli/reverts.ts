@@ -22,7 +22,7 @@ async function askServer({ api, finishWork }: Session, since: string | undefined
     return ask().catch(() => {
       throw new UserError(
         "not-found",
-        `No commit "${since}" is among the branch's last 20,000. For an older one, use --repo.`,
+        `No commit "${since}" was found. The server looks back 20,000 commits for a hash; --repo searches them all.`,
       );
     });
   });

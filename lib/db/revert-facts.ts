@@ -33,9 +33,15 @@ export async function readRevertStory(db: Db, incident: Incident, sha: string): 
     (suspect?.probability ?? 0) >= 0.9 ||
     (action === "revert-now" && recommended === sha);
   const reasons = suspect?.reasons.filter(({ effect }) => effect === "for").map(({ text }) => text) ?? [];
+  const { size, firstFailure, mayLackCommits } = incident.range;
+  const isAlone = size === 1 && firstFailure?.sha === sha && !mayLackCommits;
   return {
     certainty: suspect?.mark === "verified" ? "causes" : isLikely ? "appears to cause" : "may have caused",
-    reasons: [...(suspect?.mark === "verified" ? ["fails in a bisection, and its parent passes"] : []), ...reasons],
+    reasons: [
+      ...(suspect?.mark === "verified" ? ["fails in a bisection, and its parent passes"] : []),
+      ...(isAlone ? ["is the only commit between the last pass and the first failure"] : []),
+      ...reasons,
+    ],
     cause: incident.cause.message,
     test: incident.cause.test,
     testCount: incident.testCount,

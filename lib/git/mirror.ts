@@ -153,7 +153,8 @@ export class Mirror {
     // The checkout is, or once was, behind the bots: the newer commits come from its remote, into our repository.
     const newer = (await this.fetchTip(remote.url, branch).catch(this.tolerate)) ?? ours;
     if (!newer || !tip) return newer ?? tip;
-    const checkoutIsAhead = tip !== newer && (await isAncestor(this.folder, newer, tip));
-    return checkoutIsAhead && (tip === local || this.problems.length > 0) ? tip : newer;
+    if ((await this.lacking(newer, wanted)).length > lacking.length) return tip;
+    const isStale = this.problems.length > 0 && (await isAncestor(this.folder, newer, tip));
+    return isStale ? tip : newer;
   }
 }

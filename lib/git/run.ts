@@ -37,6 +37,7 @@ const ENVIRONMENT = {
   GIT_LITERAL_PATHSPECS: "1",
   GIT_NO_REPLACE_OBJECTS: "1",
   GIT_OPTIONAL_LOCKS: "0",
+  GIT_LFS_SKIP_SMUDGE: "1",
   LC_ALL: "C",
   // Nobody is there to answer a prompt.
   GIT_TERMINAL_PROMPT: "0",

@@ -55,10 +55,10 @@ export async function readConflicts(dir: string, paths: string[]): Promise<{ pat
   return conflicts;
 }
 
-/** What the index changes; null if that is too long to show. */
+/** What the index changes; null if that is too long to show, or would not survive as UTF-8 text. */
 export async function stagedPatch(dir: string): Promise<string | null> {
   const patch = await git(dir, ["diff-index", "--cached", "--patch", "--binary", "--no-ext-diff", "HEAD"]);
-  return patch.length > MAX_PATCH ? null : patch;
+  return patch.length > MAX_PATCH || patch.includes("\uFFFD") ? null : patch;
 }
 
 export const treeChangeSchema = z.object({

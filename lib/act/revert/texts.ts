@@ -64,12 +64,12 @@ export function commitMessage(story: RevertStory): string {
 
 /** Reasons quote names from logs and diffs, which may hold backticks of their own, so the prose is escaped too. */
 function reasonLine(reason: string): string {
-  const parts = oneLine(reason).split("`");
-  const prose = (text: string): string => defused(text).replace(/[\\*_[\]<>&~|:]|(?<=www)\./g, "\\$&");
-  return parts
-    .map((part, index) => (index % 2 ? ` ${inlineCode(part)} ` : prose(part)))
+  const prose = (text: string): string => defused(text).replace(/[\\*_[\]<>&~|]|:(?=\/)|(?<=www)\./g, "\\$&");
+  // The space keeps two spans from running into one.
+  return oneLine(reason)
+    .split("`")
+    .map((part, index) => (index % 2 ? inlineCode(part) : prose(part) || " "))
     .join("")
-    .replace(/ +/g, " ")
     .trim();
 }
 

@@ -1,4 +1,4 @@
-import { throttle, uniq } from "es-toolkit";
+import { uniq } from "es-toolkit";
 import type { Repository } from "@/lib/db/generated/client";
 import { UserError } from "@/lib/errors";
 import { Mirror } from "@/lib/git/mirror";
@@ -6,6 +6,8 @@ import type { Job, JobContext } from "../job";
 import { importBranch, type ImportContext } from "./import-branch";
 
 const PAUSE_MS = { checkout: 15_000, remote: 60_000, firstRetry: 5000, longestRetry: 600_000 };
+
+const REPORT_EVERY_MS = 1000;
 
 /** One branch's trouble does not hold up the others. */
 async function importBranches(context: ImportContext, repositoryId: number) {
@@ -37,7 +39,13 @@ async function fetchRepository(context: JobContext, repository: Repository): Pro
   const write = (progress: string): void => {
     reported = reported.then(() => db.repository.updateMany({ where: { id }, data: { progress } })).catch(() => null);
   };
-  const report = throttle(write, 1000, { edges: ["leading"] });
+  // A routine fetch is over before it has said anything.
+  let quietUntil = Date.now() + REPORT_EVERY_MS;
+  const report = (progress: string): void => {
+    if (Date.now() < quietUntil) return;
+    quietUntil = Date.now() + REPORT_EVERY_MS;
+    write(progress);
+  };
   if (!repository.fetchedAt) write("Asking for the branch");
 
   const mirror = new Mirror(dataDir, location, { signal, onProgress: report });

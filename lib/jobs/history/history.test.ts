@@ -171,6 +171,20 @@ test.each([[[]], [["--depth=1"]], [["--filter=blob:none"]]])(
   },
 );
 
+test("a checkout's own commits count where the bots build them, though its remote has moved on", async () => {
+  const origin = new TestRepository();
+  const a = origin.commit("A");
+  const checkout = new TestRepository(origin.url);
+  const local = checkout.commit("Downstream");
+  origin.commit("Upstream");
+  const project = await watch(checkout.dir);
+  await project.build(local);
+  await project.build("f".repeat(40));
+  await project.work();
+  await project.fetch();
+  expect(await project.shas()).toEqual([a, local]);
+});
+
 test("the master's changes give the order until git does", async () => {
   const repo = new TestRepository();
   const [a, b, c] = ["A", "B", "C"].map((name) => repo.commit(name, { "a.c": `${name}\n` }));

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { findLinks } from ".";
+import { findLinks, orphanReverts } from ".";
 import { ChainGraph } from "./graph";
 import { inversePatchId, PatchIdBuilder } from "./patch-id";
 
@@ -72,6 +72,12 @@ test.each([
   "Fix the 100 slowest tests",
 ])("no link is made for: %s", (message) => {
   expect(linksIn(history(FOLD, OTHER, [message, "a.c+log b.c+log"])).links).toEqual([]);
+});
+
+test("a revert whose target is unknown is told from a commit that is only about reverts", () => {
+  const subjects = ['Revert "Long ago"', "[X] Temporarily revert r123", "List reverts by date", "Show a filed revert"];
+  const commits = history(...subjects.map((subject) => [subject, ""]));
+  expect(orphanReverts(commits, [])).toEqual(commits.slice(0, 2));
 });
 
 describe("reverts", () => {

@@ -26,6 +26,9 @@ const ASIDE =
   /\b(?:after|as|because|before|broke\w*|break\w*|by|caus\w+|due|fix\w*|for|now|once|see|since|so|until|was|were|when|which|while|with|reverted)\b|[.;!?]\s|\n\s*\n/i;
 /** Before a verb, these make it a plan, a condition or a tale. */
 const NOT_DONE = /\b(?:be|can|could|if|may|might|not|n't|should|will|would|the|a|was|than|of|'ll)\s+(?:\w+ly\s+)?$/i;
+/** After these, the word is what the commit does; in "Plan reverts" or "a filed revert" it is only its topic. */
+const LEADS_IN =
+  /(?:^|[\n\]:.,;!(-]|\b(?:\w+ly|and|also|just|partial|temporary|speculative|manual|full|let's|I|I'm|(?:try|attempt|need|have|going)\w* to|this(?: \w+){0,3}))\s*$/i;
 const FOLLOW_UP =
   /\b(?:fix\w*|follow(?:ing|s)?[ -]?(?:up|on)s?|after|unbreak\w*|broke\w*|break\w*|regress\w*|introduced|address\w*|miss(?:ed|ing)|forgot\w*|amend\w*|correct\w*|repair\w*|xfail\w*|disabl\w+|fail\w*|post-commit|diff(?=:))\b/i;
 const PARTIAL =
@@ -99,14 +102,12 @@ export function readWording({ subject, body }: Message): Wording {
       mentions.push({ names: [titleName(title)], claim: claim(index) });
     }
   }
-  const inSubject = verbs.find(({ index }) => index < ownSubject.length);
+  const stated = verbs.find(({ index }) => LEADS_IN.test(own.slice(Math.max(0, index - 40), index)));
+  const inSubject = stated && stated.index < ownSubject.length ? stated : undefined;
   mentions.push({ names: [titleName(unquotedTitle(ownSubject, inSubject))], claim: inSubject?.claim ?? null });
 
-  const stated = verbs.find(({ index }) =>
-    /(?:^|\n|\b(?:this|I)(?: \w+){0,3} )$/i.test(own.slice(Math.max(0, index - 40), index)),
-  );
   return {
-    announces: (inSubject ?? stated)?.claim ?? null,
+    announces: stated?.claim ?? null,
     hints: verbs.length > 0 || /\breverted\b/i.test(own) || RETRY.test(own),
     partial: PARTIAL.test(own),
     mentions,

@@ -6,6 +6,7 @@ import { incidentClassSchema, incidentStateSchema } from "./verdict";
 const suspect = {
   sha: "a".repeat(40),
   probability: 0.95,
+  rivals: 0.01,
   proof: null,
   ageDays: 0.1,
   dependants: 0,
@@ -27,6 +28,7 @@ const withSuspect = (change) => ({ suspect: { ...suspect, ...change } });
 it.each([
   [{}, "revert-now", "likely-suspect"],
   [withSuspect({ probability: 0.89 }), "bisect-first", "no-likely-suspect"],
+  [withSuspect({ rivals: 0.04 }), "bisect-first", "rival-suspects"],
   [{ sightings: 1 }, "bisect-first", "seen-once"],
   [{ inNewestBuild: false }, "bisect-first", "not-in-newest-build"],
   [{ range: "open", suspect: null }, "bisect-first", "open-range"],

@@ -10,6 +10,8 @@ import {
 } from "./verdict";
 
 export const REVERT_PROBABILITY = 0.9;
+/** A commit at 90% is innocent one time in ten. While its rivals share more than this, a probe is cheaper than that. */
+const NEGLIGIBLE_RIVALS = 0.02;
 const OLD_AFTER_DAYS = 3;
 const MANY_DEPENDANTS = 5;
 
@@ -22,6 +24,8 @@ export interface Situation {
   suspect: {
     sha: string;
     probability: number;
+    /** The probability of all other commits together. */
+    rivals: number;
     proof: "verified" | "confirmed" | null;
     /** Days from the commit to the latest failure. */
     ageDays: number;
@@ -101,6 +105,8 @@ function doubtsOfSuspect(situation: Situation): Finding[] {
     : "No commit of the range is likely";
   doubt(state === "failing-after-revert", "outlived-revert", "It is still failing after the revert.");
   doubt(unsure, "no-likely-suspect", `${best}; a revert needs ${percent(REVERT_PROBABILITY)}.`);
+  const rivals = suspect?.rivals ?? 0;
+  doubt(!unsure && rivals > NEGLIGIBLE_RIVALS, "rival-suspects", `${best}, but others still share ${percent(rivals)}.`);
   doubt(
     !!suspect?.enablesTest,
     "exposed-by-enabling",

@@ -34,6 +34,7 @@ export const reasonCodeSchema = z.enum([
   "seen-repeatedly",
   "still-failing",
   "no-likely-suspect",
+  "rival-suspects",
   "open-range",
   "incomplete-range",
   "seen-once",

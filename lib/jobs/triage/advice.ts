@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import { readCommitsBySha } from "@/lib/db/commits";
 import { readCommitsMentioning } from "@/lib/db/incidents/evidence";
 import { flakeRates } from "@/lib/db/incidents/lookups";
@@ -77,6 +78,7 @@ export async function advise(
         commit && {
           sha: top.sha,
           probability: top.probability,
+          rivals: sumBy(suspects.suspects.slice(1), ({ probability }) => probability),
           proof: top.mark === "verified" || top.mark === "confirmed" ? top.mark : null,
           ageDays: (most(breakages.map(({ latestTime }) => latestTime)) - commit.time.getTime()) / DAY_MS,
           dependants: 0,

@@ -4,7 +4,14 @@ import type { Rulings } from "@/lib/triage/incidents/decisions";
 import { breakagesOf } from "@/lib/triage/incidents/leads";
 import { flakeState, intermittentState, steadyState } from "@/lib/triage/incidents/states";
 import type { Standing } from "@/lib/triage/incidents/status";
-import { markSuspects, NOBODY, topSuspect, type Marks, type Suspects } from "@/lib/triage/incidents/suspects";
+import {
+  isPointedAt,
+  markSuspects,
+  NOBODY,
+  topSuspect,
+  type Marks,
+  type Suspects,
+} from "@/lib/triage/incidents/suspects";
 import { unresolved } from "@/lib/triage/incidents/tallies";
 import type { Breakage, BuilderState, Shape, Symptom } from "@/lib/triage/incidents/types";
 import { isRegression } from "@/lib/triage/verdict";
@@ -64,7 +71,7 @@ export async function assess(pass: Pass, subject: Subject): Promise<Assessment |
   const traced = mayBeCommit ? await traceCourse(pass, core, inquiry, topSuspect(marked)) : NO_COURSE;
   const classified = classify({
     ...{ shape, breakages, kind: example.key.kind, onset: inquiry.onset, remedy: traced.remedy },
-    ...{ markedFlaky: rulings.markedFlaky, proven: proof !== null },
+    ...{ markedFlaky: rulings.markedFlaky, proven: proof !== null, suspected: isPointedAt(marked) },
   });
   const blamed = isRegression(classified.class);
   const course = blamed ? traced : NO_COURSE;

@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import { maxBy, sortBy, uniq } from "es-toolkit";
 import { readCommitsMentioning, readOutcomesNear } from "@/lib/db/incidents/evidence";
 import { testPath } from "@/lib/parse/test-names";
+import { outlivedReverts } from "@/lib/triage/incidents/blame";
 import type { Milestone } from "@/lib/triage/incidents/details";
-import { breakagesOf, keysOf, shapesIn, testsOf } from "@/lib/triage/incidents/leads";
+import { breakagesOf, failingPositions, keysOf, shapesIn, testsOf } from "@/lib/triage/incidents/leads";
 import { closingOf, endingMembers, lastOf, most, rangeOf, type Closing } from "@/lib/triage/incidents/ranges";
 import { evidentRemedy, likelyRemedy, type Remedy } from "@/lib/triage/incidents/remedy";
 import { disabling, enablesAny, filesOfTest, hideableTests, reenabling } from "@/lib/triage/incidents/switches";
@@ -109,14 +110,15 @@ async function futileReverts(
     range && closing && tests.length > 0 && closing.after > range.upTo
       ? await pass.linksFrom(range.upTo, closing.after)
       : [];
-  const cameBack = (sha: string): boolean => links.some(({ kind, to }) => kind === "relands" && to === sha);
-  const whole = links.filter(({ kind, partial, to }) => kind === "reverts" && !partial && !cameBack(to));
+  const others = range ? outlivedReverts({ range, links, failedAt: failingPositions(symptoms) }) : [];
+  const takesBackTest = (commit: PlacedCommit): boolean =>
+    tests.some((test) => filesOfTest(commit, test).length > 0) &&
+    !enablesAny(commit, tests) &&
+    !links.some(({ kind, from }) => kind === "relands" && from === commit.sha);
   const reverts: PlacedCommit[] = [];
-  for (const position of uniq([...outlived, ...whole].map(({ fromPosition }) => fromPosition))) {
+  for (const position of uniq([...outlived, ...others].map(({ fromPosition }) => fromPosition))) {
     const commit = await pass.commitAt(position);
-    if (!commit) continue;
-    if (outlived.some(({ from }) => from === commit.sha) || tests.some((test) => filesOfTest(commit, test).length > 0))
-      reverts.push(commit);
+    if (commit && (outlived.some(({ from }) => from === commit.sha) || takesBackTest(commit))) reverts.push(commit);
   }
   return reverts;
 }
@@ -145,5 +147,5 @@ export async function traceCourse(
   const { watch, fix } = await followDisabled(pass, inquiry, disabler);
   if (!fix) return { ...course, watch };
   course.milestones.push(milestone("test-disabled", "The test was disabled", disabler));
-  return { ...course, remedy: { kind: "fixed", sha: fix.sha, evident: true } };
+  return { ...course, remedy: { kind: "fixed", sha: fix.sha, basis: "link" } };
 }

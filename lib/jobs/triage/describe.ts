@@ -8,10 +8,9 @@ import { mostTelling } from "@/lib/triage/incidents/leads";
 import { isPlaced, least, most, startOf } from "@/lib/triage/incidents/ranges";
 import { quietAt } from "@/lib/triage/incidents/states";
 import { ENDINGS, sortKeyOf, statusOf, tabOf } from "@/lib/triage/incidents/status";
-import { topSuspect } from "@/lib/triage/incidents/suspects";
+import { isPointedAt, topSuspect } from "@/lib/triage/incidents/suspects";
 import { botsOf, signaturesOf, tally } from "@/lib/triage/incidents/tallies";
 import { isDeterministic } from "@/lib/triage/incidents/units";
-import { REVERT_PROBABILITY } from "@/lib/triage/recommend";
 import { isRegression } from "@/lib/triage/verdict";
 import { advise, suspectCommit } from "./advice";
 import { assess, type Assessment, type Subject } from "./assess";
@@ -63,11 +62,9 @@ function wakingOf({
 
 /** Seen once, a failure may be a flake, unless it is of a kind that never is or plainly points at a commit. */
 function isBelieved({ standing, example, suspects }: Assessment): boolean {
-  const top = topSuspect(suspects);
-  const pointedAt = top && top.probability >= REVERT_PROBABILITY && top.reasons.some(({ effect }) => effect === "for");
   // A build without a position may be about to get one, and a suspect with it.
   const neverFlaky = isDeterministic(example.key.kind) && isPlaced(example.breakage);
-  return isRegression(standing.class) && (standing.sightings > 1 || neverFlaky || !!pointedAt);
+  return isRegression(standing.class) && (standing.sightings > 1 || neverFlaky || isPointedAt(suspects));
 }
 
 async function placesOf(pass: Pass, { inquiry: { range, closing }, standing, breakages }: Assessment) {

@@ -4,7 +4,15 @@ import { outlivedReverts, undoneInRange, weigh, type Circumstances } from "@/lib
 import { judge, placeOf } from "@/lib/triage/incidents/breakages";
 import { sightingsOf } from "@/lib/triage/incidents/classes";
 import { otherChangesOf, projectsBuiltByAll } from "@/lib/triage/incidents/environment";
-import { breakagesOf, examplesOf, mostTelling, shapesIn, testsOf, type Example } from "@/lib/triage/incidents/leads";
+import {
+  breakagesOf,
+  examplesOf,
+  failingPositions,
+  mostTelling,
+  shapesIn,
+  testsOf,
+  type Example,
+} from "@/lib/triage/incidents/leads";
 import {
   changedAfter,
   closingOf,
@@ -96,12 +104,11 @@ async function circumstancesOf(
   if (!range || range.after === null) return null;
   const commits = await pass.commits(range.after, range.upTo);
   const tests = testsOf(symptoms, pass.keys);
-  const ending = uniq(shapesIn(symptoms).flatMap(endingMembers));
   return {
     range,
     commits,
     links: await pass.linksTo(range.after, range.upTo),
-    failedAt: uniq(ending.filter(isPlaced).flatMap(({ failedAt }) => failedAt)),
+    failedAt: failingPositions(symptoms),
     closing,
     changedAfter: onset ? null : changedAfter(onsets, range),
     enablers: commits.filter((commit) => enablesAny(commit, tests)).map(({ sha }) => sha),

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it } from "vitest";
-import { getIncidentGrid, listIncidents, listIncidentTests } from "@/lib/api/incidents";
+import { getIncidentGrid, listIncidents, listIncidentTests, rebuildIncidents } from "@/lib/api/incidents";
 import { flakeRates, incidentsOfBuilds } from "@/lib/db/incidents/lookups";
 import { instancePerTest } from "@/lib/testing/instance";
 import { Scenario } from "@/lib/testing/scenario";
@@ -105,6 +105,23 @@ describe("incidents", () => {
       [0, 1],
       [2, 3],
     ]);
+  });
+
+  it("follows a bot that has been red for long, as it would one that has not", async () => {
+    s.build("a", s.others());
+    breakGvn();
+    for (const spec of [gvn, gvn, gvn, both, both, gvn]) {
+      s.build("a", s.others(101), spec);
+      await s.play();
+    }
+    const followed = await s.incidents();
+    expect(followed.map(({ bots, state }) => [bots[0].failureCount, state])).toEqual([
+      [6, "failing"],
+      [2, "ended"],
+    ]);
+    await instance.api(rebuildIncidents, {});
+    await instance.finishWork();
+    expect(await s.incidents()).toEqual(followed);
   });
 
   it("sorts the worst first, and filters", async () => {

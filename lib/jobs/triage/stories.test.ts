@@ -57,9 +57,13 @@ describe("a break, four failed follow-ups, a revert, and an older leak behind th
     const culprit = s.commit({ subject: "[OpenMP] Add a flag for the PTX version", body: REVIEW, files: [CUDA, FILE] });
     fast(culprit, wrongFlag);
     sanitizers(s.others(), leaking);
-    const followUps = [1, 2, 3, 4].map((n) => {
-      const position = s.commit({ subject: `[OpenMP] Fix the test of D100, try ${n}`, body: REVIEW, files: [FILE] });
-      fast(position, n < 4 ? wrongFlag : unreachable);
+    const followUps = ["Loosen", "Shorten", "Split", "Pin the target of"].map((verb, n) => {
+      const position = s.commit({
+        subject: `[OpenMP] ${verb} a failing check`,
+        body: "Follow-up to D100.",
+        files: [FILE],
+      });
+      fast(position, n < 3 ? wrongFlag : unreachable);
       return position;
     });
     let incidents = await s.incidents();

@@ -42,7 +42,11 @@ export function undoneInRange({ range, links }: Pick<Circumstances, "range" | "l
 }
 
 /** The reverts after which it was seen failing, while the change had not come back. */
-export function outlivedReverts({ range, links, failedAt }: Circumstances): PlacedLink[] {
+export function outlivedReverts({
+  range,
+  links,
+  failedAt,
+}: Pick<Circumstances, "range" | "links" | "failedAt">): PlacedLink[] {
   return wholeReverts({ links }).filter((revert) => {
     const back = links.find(
       ({ kind, to, fromPosition }) => kind === "relands" && to === revert.to && fromPosition > revert.fromPosition,

@@ -7,6 +7,9 @@ import type { Remedy } from "./remedy";
 import type { Breakage, Shape } from "./types";
 import { isDeterministic } from "./units";
 
+/** So many bots can flake within one range by chance. */
+const CHANCE_SIGHTINGS = 2;
+
 export interface Classified {
   class: IncidentClass;
   reasons: string[];
@@ -18,6 +21,8 @@ export interface ClassEvidence {
   breakages: Breakage[];
   onset: Onset | null;
   remedy: Remedy | null;
+  /** The failure plainly points at one commit of its range. */
+  suspected: boolean;
   markedFlaky: boolean;
   /** A bisection or a person has named its commit. */
   proven: boolean;
@@ -37,9 +42,9 @@ function faultyWorker(breakages: Breakage[]): string | null {
 
 /** Where a failure stopped with no commit to explain it, the machine may have been why. */
 function machineToBlame({ breakages, remedy }: ClassEvidence): Classified | null {
-  if (remedy?.evident) return null;
+  if (remedy?.basis === "link") return null;
   const cleaned = breakages.every(({ nextPass, lastFailure }) => nextPass?.clean && !lastFailure.clean);
-  if (cleaned && (breakages.some(isFlip) || !remedy?.sha)) {
+  if (cleaned && (breakages.some(isFlip) || remedy?.basis !== "content")) {
     return { class: "stale-build", reasons: ["It passed once the build folder was cleaned."] };
   }
   const worker = faultyWorker(breakages);
@@ -62,9 +67,16 @@ function intermittent({ breakages, onset, proven }: ClassEvidence): Classified {
     : { class: "flaky", reasons: [...reasons, "It has no known start."] };
 }
 
+/** Some commit always resembles a failure, so one that only looks like its fix counts only with a likely culprit. */
+function wentAwayUnexplained({ breakages, remedy, suspected }: ClassEvidence): boolean {
+  const explained = remedy?.basis === "link" || (remedy?.basis === "content" && suspected);
+  const blips = breakages.every(({ nextPass, failedBuildIds }) => nextPass && failedBuildIds.length === 1);
+  return blips && sightingsOf(breakages) <= CHANCE_SIGHTINGS && !explained;
+}
+
 /** Flakes and machines are never a commit's fault. */
 export function classify(evidence: ClassEvidence): Classified {
-  const { shape, kind, breakages, remedy, proven } = evidence;
+  const { shape, kind, breakages, proven } = evidence;
   if (evidence.markedFlaky) return { class: "flaky", reasons: ["A person marked it flaky."] };
   if (shape === "machine" && !proven)
     return { class: "infrastructure", reasons: ["The machine failed, not the code."] };
@@ -72,9 +84,8 @@ export function classify(evidence: ClassEvidence): Classified {
   if (machine) return machine;
   if (shape === "intermittent") return intermittent(evidence);
   const sightings = sightingsOf(breakages);
-  const wentAway = sightings === 1 && breakages.every(({ nextPass }) => nextPass);
-  if (wentAway && !proven && !remedy?.evident && !remedy?.sha && !isDeterministic(kind)) {
-    return { class: "flaky", reasons: ["It failed once, and then passed with no commit to explain it."] };
+  if (wentAwayUnexplained(evidence) && !proven && !isDeterministic(kind)) {
+    return { class: "flaky", reasons: ["It never failed twice in a row, and passed with no commit to explain it."] };
   }
   const strain = kind === "infra" ? ["It began in one range on several workers."] : [];
   return {

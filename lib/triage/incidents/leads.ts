@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { groupBy, sortBy, uniq } from "es-toolkit";
 import type { FailureKind } from "@/lib/parse/failure";
 import { shapeIdentity } from "./packing";
-import { changedAfter, membersOf, rangeOf, startOf, type Range } from "./ranges";
+import { changedAfter, endingMembers, isPlaced, membersOf, rangeOf, startOf, type Range } from "./ranges";
 import type { Breakage, Key, Keys, Shape, Symptom } from "./types";
 
 /** With no known pass, a range is taken to overlap those that begin this many commits before its first failure. */
@@ -49,6 +49,13 @@ export const testsOf = (symptoms: Symptom[], keys: Keys): string[] =>
 export const shapesIn = (symptoms: Symptom[]): Shape[] => uniq(symptoms.map(({ shape }) => shape));
 
 export const breakagesOf = (symptoms: Symptom[]): Breakage[] => uniq(shapesIn(symptoms).flatMap(membersOf));
+
+export const failingPositions = (symptoms: Symptom[]): number[] =>
+  uniq(
+    uniq(shapesIn(symptoms).flatMap(endingMembers))
+      .filter(isPlaced)
+      .flatMap(({ failedAt }) => failedAt),
+  );
 
 /** The symptoms that say most about their cause come first. */
 export function mostTelling(symptoms: Symptom[], keys: Keys): Symptom[] {

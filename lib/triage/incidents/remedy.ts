@@ -12,8 +12,8 @@ const LIKELY = 0.5;
 export interface Remedy {
   kind: EndingKind;
   sha: string | null;
-  /** A link or a change to the test shows it, not just that the failure stopped. */
-  evident: boolean;
+  /** What ties the commit to the failure: a link or a change to its test; what it changes; or only when it landed. */
+  basis: "link" | "content" | "timing";
 }
 
 export interface Aftermath {
@@ -32,11 +32,11 @@ export function evidentRemedy({ closing, commits, links, suspect, tests }: After
   const aimed = (kind: PlacedLink["kind"], least: number): string | undefined =>
     landedAtEnd(links, closing, kind).findLast(({ to }) => to === suspect?.sha && suspect.probability >= least)?.from;
   const revert = aimed("reverts", MEANT);
-  if (revert) return { kind: "reverted", sha: revert, evident: true };
+  if (revert) return { kind: "reverted", sha: revert, basis: "link" };
   const disabler = disabling(commits, tests);
-  if (disabler) return { kind: "test-disabled", sha: disabler.sha, evident: true };
+  if (disabler) return { kind: "test-disabled", sha: disabler.sha, basis: "link" };
   const followUp = aimed("follows", closing.upTo === null ? LIKELY : MEANT);
-  return followUp ? { kind: "fixed", sha: followUp, evident: true } : null;
+  return followUp ? { kind: "fixed", sha: followUp, basis: "link" } : null;
 }
 
 /** Failing that, the only commit before the pass, or the one that the failure's own evidence points at. */
@@ -45,5 +45,5 @@ export function likelyRemedy({ commits, links }: Aftermath, ranking: Ranking): R
   const pointedAt = top && top.probability >= LIKELY && top.reasons.some(({ effect }) => effect === "for");
   const sha = commits.length === 1 || pointedAt ? (top?.sha ?? null) : null;
   const isRevert = links.some(({ kind, from }) => kind === "reverts" && from === sha);
-  return { kind: isRevert ? "reverted" : "fixed", sha, evident: false };
+  return { kind: isRevert ? "reverted" : "fixed", sha, basis: pointedAt ? "content" : "timing" };
 }

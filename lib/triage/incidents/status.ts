@@ -30,11 +30,7 @@ export function statusOf({
   unresolvedBuilders,
 }: Standing): string {
   if (kind === "flaky") {
-    const what = intermittent
-      ? `Intermittent, seen ${counted(sightings, "time")}`
-      : sightings === 1
-        ? "Failed once"
-        : "Flaky";
+    const what = `${intermittent ? "Intermittent" : "Flaky"}, seen ${counted(sightings, "time")}`;
     return state === "ended" ? `${what}; quiet since` : what;
   }
   const landed = remedy === "reverted" ? "Revert landed" : remedy === "test-disabled" ? "Test disabled" : "Fix landed";

@@ -1,3 +1,4 @@
+import { REVERT_PROBABILITY } from "../recommend";
 import type { Ranking } from "../suspects";
 import type { Details } from "./details";
 
@@ -42,4 +43,9 @@ export function markSuspects(ranking: Ranking | null, marks: Marks): Suspects {
 
 export function topSuspect({ suspects: [top] }: Suspects): Details["suspects"][number] | undefined {
   return top && top.probability >= WORTH_NAMING ? top : undefined;
+}
+
+/** The top suspect is very likely, and for a reason other than being alone in the range. */
+export function isPointedAt({ suspects: [top] }: Suspects): boolean {
+  return !!top && top.probability >= REVERT_PROBABILITY && top.reasons.some(({ effect }) => effect === "for");
 }

@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder, startScenario } from "../faults/scenario";
 import { botsheriff, startProduct } from "../support/product";
@@ -24,6 +25,8 @@ test("source and sync work with no server, and then through one", async () => {
     exitCode: 1,
     stderr: expect.stringContaining("HTML instead of JSON"),
   });
+  await rm(source.repository, { recursive: true });
+  expect((await run("sync")).stderr).toContain("was not fetched");
   expect((await run("source", "list")).stdout).toMatch(/lab +buildbot .* 4 +stale: /);
   expect(await run("source", "remove", "other")).toMatchObject({
     exitCode: 1,

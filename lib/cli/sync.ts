@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import type { Api } from "@/lib/api/client";
+import { listRepositories } from "@/lib/api/repositories";
 import { listSources, syncSource, type Source } from "@/lib/api/sources";
 import { UserError } from "@/lib/errors";
 import { withSession, type Session } from "./shared/connect";
@@ -42,6 +43,10 @@ async function sync({ api, finishWork }: Session, keys: string[], options: JsonO
   const reasons = items.flatMap(({ name, staleReason }) =>
     staleReason ? `"${name}" was not synced: ${staleReason}` : [],
   );
+  for (const { id, location, error } of (await api(listRepositories, {})).items) {
+    if (error && items.some(({ repositoryId }) => repositoryId === id))
+      reasons.push(`${location} was not fetched: ${error}`);
+  }
   if (reasons.length > 0) throw new UserError("upstream", reasons.join("\n"));
 }
 

@@ -7,7 +7,7 @@ import { readLogChunks } from "./logs";
 
 const FAILURES_SHOWN = 500;
 /** One request searches about this much text. */
-const SEARCH_BYTES = 128 * 2 ** 20;
+const SEARCH_BYTES = 16 * 2 ** 20;
 const MATCH_CONTEXT = 150;
 
 export async function readLog(db: Db, id: number): Promise<Log> {

@@ -5,6 +5,8 @@ import { logBlocks } from "@/lib/sources/log-blocks";
 import type { Db } from "./connection";
 
 const [compress, decompress] = [promisify(gzip), promisify(gunzip)];
+/** Each 16 KiB, the default, would be a trip to another thread. */
+const IN_ONE_GO = { chunkSize: 320 * 1024 };
 const CHUNKS_PER_QUERY = 16;
 
 export interface Chunk {
@@ -64,7 +66,7 @@ export async function* readLogChunks(
     for (const { firstLine, lineCount, data } of chunks) {
       if (firstLine + lineCount <= next) continue;
       next = firstLine + lineCount;
-      yield { firstLine, lineCount, bytes: await decompress(data) };
+      yield { firstLine, lineCount, bytes: await decompress(data, IN_ONE_GO) };
     }
     if (chunks.length < CHUNKS_PER_QUERY) return;
   }

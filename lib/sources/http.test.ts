@@ -69,16 +69,20 @@ test.each<[Fault, RegExp]>([
   [{ status: 403 }, /answered 403 Forbidden/],
 ])("gives the reason for %j, and does not insist", async (fault, reason) => {
   failWith(fault);
-  await expect(client({ timeoutSeconds: 0.3 }).json("builders", builders)).rejects.toThrow(reason);
+  await expect(client({ timeoutSeconds: fault === "hang" ? 0.3 : 30 }).json("builders", builders)).rejects.toThrow(
+    reason,
+  );
   expect(lab.master.requests.length).toBeLessThanOrEqual(1);
 });
 
 test("fails a stream that breaks off or falls silent, and gives up its turn", async () => {
   lab.model.builder("bot");
-  failWith("half a body", "hang");
+  failWith("half a body");
   await expect(drain(client().stream("builders"))).rejects.toThrow(/broke off/);
+  lab.master.fault = () => "hang";
   await expect(drain(client({ timeoutSeconds: 0.3 }).stream("builders"))).rejects.toThrow(/did not answer/);
-  expect(await drain(client().stream("builders"))).toContain("bot");
+  failWith();
+  expect(await drain(client().stream("workers"))).toContain("bot");
 });
 
 test("sends a POST once, and gives its answer whatever the status", async () => {

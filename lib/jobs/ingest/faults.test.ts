@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { getBuild } from "@/lib/api/builds";
-import { addSource, removeSource } from "@/lib/api/sources";
+import { addSource, removeSource, updateSource } from "@/lib/api/sources";
 import { runExclusively } from "@/lib/jobs/exclusive";
 import { buildCommits } from "@/lib/testing/master/busy";
 import { ingestedState } from "@/lib/testing/master/end-state";
@@ -24,13 +24,15 @@ const FAULTS: [string, Fault, RegExp][] = [
 
 describe("a master that answers with", () => {
   test.each(FAULTS)("%s is stale with the reason, and then catches up", async (_, fault, reason) => {
-    await add({ timeoutSeconds: 1 });
+    const { id } = await add();
+    if (fault === "hang") await lab.instance.api(updateSource, { id, timeoutSeconds: 0.3 });
     lab.model.build("bot", failingTests("Suite :: a.ll"));
     lab.master.fault = () => fault;
     const stale = await lab.sync();
     expect(stale).toMatchObject({ health: "stale", staleReason: expect.stringMatching(reason), syncedAt: null });
     expect(await pollJob.due(lab.instance)).toEqual([]);
     lab.master.fault = () => undefined;
+    await lab.instance.api(updateSource, { id, timeoutSeconds: 30 });
     expect(await lab.sync()).toMatchObject({ health: "ok", staleReason: null });
     expect(await lab.instance.db.failure.count()).toBe(1);
   });
@@ -41,7 +43,7 @@ describe("a master that answers with", () => {
     const clean = await ingestedState(lab.instance.db);
     await lab.instance.reset();
 
-    await add({ timeoutSeconds: 1 });
+    await lab.instance.api(updateSource, { id: (await add()).id, timeoutSeconds: 1 });
     const faults = FAULTS.flatMap(([, fault]) => (process.env.LONG_TESTS ? [fault, fault, fault] : [fault]));
     let asked = 0;
     lab.master.fault = (path) => (path.includes("offset=10000") || ++asked % 3 === 0) && faults.pop();

@@ -9,7 +9,7 @@ export async function incidentOf({ api }: Product, name: BreakName): Promise<Inc
   return api(getIncident, { id: found(items[0], `The incident of ${name}`).id });
 }
 
-/** The subject of a scripted change, such as a break's true culprit. */
+/** The subject of a scripted change, up to where the lab fills in a pull request's number. */
 export const subjectOf = (changeId: string) =>
   found(
     PUSHES.flatMap(({ changes }) => changes).find(({ id }) => id === changeId),

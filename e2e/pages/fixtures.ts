@@ -79,7 +79,7 @@ export { expect };
 
 /** Waits until nothing on the page says that it is loading. */
 export async function settled(page: Page): Promise<void> {
-  await expect(page.getByRole("main")).toBeVisible();
+  await expect(page.locator("main")).toBeVisible();
   await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
 }
 

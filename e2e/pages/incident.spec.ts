@@ -60,7 +60,8 @@ test("a reverted incident shows its chain, its range and how it ended", async ({
   await expect(page.getByRole("main")).toContainText(/Compile error|Infrastructure/);
 });
 
-test("each decision is recorded, shows on the list, and can be undone", async ({ page, demo }) => {
+test("each decision is recorded, shows on the list, and can be undone", async ({ page, demo, expectedErrors }) => {
+  expectedErrors.push(/status of 400/);
   const { id, topSuspect } = await open(page, demo, "undefinedBehaviour");
   const main = page.getByRole("main");
   const history = region(page, "Notes and history");

@@ -19,7 +19,7 @@ export async function timeCommands(stage: Stage): Promise<Cell[][]> {
     ["repro", incident],
     ["patterns"],
     ["parse"],
-    ["upload", "--builder", "nightly", "--revision", commit],
+    ["upload", "--builder", "nightly", "--revision", commit, "--result", "failure"],
     ["export", path.join(product.dataDir, "export.gz")],
   ];
   const options = { env: { BOTSHERIFF_DATA: product.dataDir }, input: sampleLog(stage) };

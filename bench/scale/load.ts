@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { range } from "es-toolkit";
 import { listIncidents } from "@/lib/api/incidents";
-import { syncSource } from "@/lib/api/sources";
+import { listBots } from "@/lib/api/bots";
+import { listSources, syncSource } from "@/lib/api/sources";
 import { getWork } from "@/lib/api/system";
 import { percentile, timed, type Cell } from "../measure";
 import type { Build } from "../simulator/builds";
@@ -19,9 +20,16 @@ const WATCHED = ["/incidents", "/bots", "/incidents/:id", "/builds/:id", "/commi
 const QUIET_MS = 15_000;
 const STORM = { tests: 5000, bots: 100 };
 
-async function syncToTheEnd({ product: { api } }: Stage, id: number): Promise<void> {
+async function syncToTheEnd({ product: { api }, heldBack }: Stage, id: number): Promise<void> {
   await api(syncSource, { id });
   while ((await api(getWork, {})).items.length > 0) await sleep(200);
+  const { items } = await api(listBots, { source: id, limit: 500 });
+  const newest = Math.max(
+    ...items.flatMap(({ recent }) => recent.map(({ finishedAt }) => Date.parse(finishedAt ?? "0"))),
+  );
+  if (newest < at(heldBack, heldBack.length - 100).end) {
+    throw new Error(`The master's builds did not arrive: ${JSON.stringify(await api(listSources, {}))}`);
+  }
 }
 
 /** The p95 of readers while `work` goes on. Any error of theirs ends the benchmark. */

@@ -27,7 +27,8 @@ export async function timeWrites(stage: Stage): Promise<Cell[][]> {
       decisions.push((await api(decide, { id: at(incidents, round), decision: { kind: "claim" } })).decisionId),
     "DELETE /decisions/:id": (round) => api(undoDecision, { id: at(decisions, round) }),
     "POST /paste": () => api(diagnosePaste, {}, { body }),
-    "POST /uploads": (round) => api(uploadBuild, { builder: "nightly", revision: at(commits, round) }, { body }),
+    "POST /uploads": (round) =>
+      api(uploadBuild, { builder: "nightly", revision: at(commits, round), result: "failure" }, { body }),
   };
   const rows: Cell[][] = [];
   for (const [name, write] of Object.entries(writes)) {

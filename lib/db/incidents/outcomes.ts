@@ -48,7 +48,7 @@ export async function takeInBuilds(
           WHERE "keyId" IS NOT NULL GROUP BY step) AS failures USING (name)), '[]') END
     FROM unnest(${buildIds}::int[]) AS wanted ("buildId"), LATERAL (
       SELECT *, coalesce(result IN ('success', 'warnings'), false) AS green FROM "Build" WHERE id = wanted."buildId" OFFSET 0) AS build
-    WHERE "branchId" = ${branchId} AND state = 'ready' AND placement <> 'waiting'
+    WHERE "branchId" = ${branchId} AND state = 'ready'
     RETURNING "builderId", ${OUTCOME} AS outcome`;
   return { old, now };
 }

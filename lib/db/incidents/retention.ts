@@ -60,3 +60,9 @@ export async function prunableBuildIds(db: Db, before: Date, limit: number): Pro
 export async function forgetBuilds(tx: Db, buildIds: number[]): Promise<void> {
   await tx.$executeRaw`DELETE FROM "Outcome" WHERE "buildId" = ANY(${buildIds}::int[])`;
 }
+
+/** Call it before the source's builders are deleted. */
+export async function forgetSource(tx: Db, sourceId: number): Promise<void> {
+  await tx.$executeRaw`
+    DELETE FROM "Outcome" WHERE "builderId" = ANY(ARRAY(SELECT id FROM "Builder" WHERE "sourceId" = ${sourceId}))`;
+}

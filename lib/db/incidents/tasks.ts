@@ -38,7 +38,7 @@ export function takeTasks(tx: Db, branchId: number): Promise<TriageTask[]> {
     RETURNING id, "branchId", cause::text, "buildId", "incidentId", position, quiet`;
 }
 
-/** Forgets every build and queues it again. Incidents stay as they are until all are back. */
+/** Forgets every build and queues it again, with or without a position. Incidents stay as they are until all are back. */
 export async function startRebuild(tx: Db, branchId: number): Promise<void> {
   await tx.outcome.deleteMany({ where: { branchId } });
   await tx.breakage.updateMany({ where: { branchId }, data: { pending: "removed" } });
@@ -47,7 +47,7 @@ export async function startRebuild(tx: Db, branchId: number): Promise<void> {
   await tx.$executeRaw`
     INSERT INTO "TriageTask" ("branchId", cause, "buildId", quiet)
     SELECT "branchId", 'build', id, true FROM "Build"
-    WHERE "branchId" = ${branchId} AND state = 'ready' AND placement <> 'waiting' ORDER BY position, id`;
+    WHERE "branchId" = ${branchId} AND state = 'ready' ORDER BY position, id`;
 }
 
 export interface Arrival {

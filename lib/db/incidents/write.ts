@@ -108,6 +108,7 @@ export const earlierInChain = (column: Prisma.Sql): Prisma.Sql => Prisma.sql`
 
 const NOT_WOKEN = { activeTo: null, wakeFrom: null, wakeBefore: null, horizon: null };
 
+/** Bisections and filings follow only what triage joined: a person's merge may be undone. */
 export async function hideIncidents(tx: Db, hidden: Findings["hidden"]): Promise<void> {
   if (hidden.length === 0) return;
   await updateIncidents(
@@ -115,11 +116,11 @@ export async function hideIncidents(tx: Db, hidden: Findings["hidden"]): Promise
     hidden.map((row) => ({ ...row, ...NOT_WOKEN, tab: null, suspectSha: null, chainSha: null })),
   );
   await tx.$executeRaw`
-    WITH hidden AS (SELECT * FROM jsonb_to_recordset(${json(hidden)}) AS row (id int, "mergedIntoId" int)),
+    WITH hidden AS (SELECT * FROM jsonb_to_recordset(${json(hidden)}) AS row (id int, "mergedIntoId" int, absorbed bool)),
     keys AS (DELETE FROM "IncidentKey" WHERE "incidentId" = ANY(ARRAY(SELECT id FROM hidden))),
     links AS (DELETE FROM "IncidentBreakage" WHERE "incidentId" = ANY(ARRAY(SELECT id FROM hidden))),
-    bisections AS (UPDATE "Bisection" SET "incidentId" = "mergedIntoId" FROM hidden WHERE "incidentId" = hidden.id)
-    UPDATE "Filing" SET "incidentId" = "mergedIntoId" FROM hidden WHERE "incidentId" = hidden.id`;
+    bisections AS (UPDATE "Bisection" SET "incidentId" = "mergedIntoId" FROM hidden WHERE absorbed AND "incidentId" = hidden.id)
+    UPDATE "Filing" SET "incidentId" = "mergedIntoId" FROM hidden WHERE absorbed AND "incidentId" = hidden.id`;
 }
 
 async function withdraw(tx: Db, withdrawn: number[]): Promise<void> {

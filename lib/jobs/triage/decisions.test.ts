@@ -17,6 +17,8 @@ const [LOAD, STORE, CAST] = [
 const inGvn = assertion("llvm::GVNPass::processLoad", GVN);
 const failing = { tests: { [LOAD]: inGvn, [STORE]: inGvn, [CAST]: assertion("clang::Sema::CheckCast", SEMA, "Type") } };
 
+const tomorrow = new Date(Date.now() + 86_400_000).toISOString();
+
 let s: Scenario, gvn: number, sema: number;
 const read = (id) => instance.api(getIncident, { id });
 const act = (id, decision) => instance.api(decide, { id, decision });
@@ -53,14 +55,14 @@ it("keeps a claim, note, snooze and bug, and undoes each to what was before", as
   const made = [
     await act(gvn, { kind: "claim", owner: "author-2" }),
     await act(gvn, { kind: "note", text: "<b>Looking</b>" }),
-    await act(gvn, { kind: "snooze", until: "2999-01-01T00:00:00Z" }),
+    await act(gvn, { kind: "snooze", until: tomorrow }),
     await act(gvn, { kind: "link-bug", url: "https://bugs.example.com/1" }),
   ];
   await triageAgain();
   expect(await read(gvn)).toMatchObject({
     owner: "author-2",
     bugUrl: "https://bugs.example.com/1",
-    snoozedUntil: "2999-01-01T00:00:00.000Z",
+    snoozedUntil: tomorrow,
   });
   expect([await listed(), await listed({ owner: "Author-2" }), await listed({ unclaimed: true })]).toEqual([
     [sema, gvn],
@@ -140,6 +142,16 @@ it.each([
   expect(await instance.db.incidentEvent.count({ where: { quiet: false } })).toBe(2);
 });
 
+it("undoes a split only after the merge of its part", async () => {
+  const split = await act(gvn, { kind: "split", tests: [STORE] });
+  const merge = await act(split.incidentId, { kind: "merge", into: sema });
+  expect([await read(gvn), await read(sema)]).toMatchObject([{ testCount: 1 }, { testCount: 2 }]);
+  await expect(undo(split)).rejects.toThrow("first");
+  await undo(merge);
+  await undo(split);
+  expect([await listed(), (await read(gvn)).testCount]).toEqual([[gvn, sema], 2]);
+});
+
 it("refuses what makes no sense, and records none of it", async () => {
   const refusals = [
     [gvn, { kind: "split", tests: [CAST] }, "Choose"],
@@ -148,6 +160,7 @@ it("refuses what makes no sense, and records none of it", async () => {
     [gvn, { kind: "confirm-suspect", sha: "0123456789" }, "No commit"],
     [gvn, { kind: "link-bug", url: "javascript:alert(1)" }, "url"],
     [gvn, { kind: "snooze", until: "2001-01-01T00:00:00Z" }, "future"],
+    [gvn, { kind: "snooze", until: "9999-12-31T23:00:00-10:00" }, "within a year"],
     [999, { kind: "claim" }, "not found"],
   ];
   for (const [id, decision, message] of refusals) await expect(act(id, decision)).rejects.toThrow(message);

@@ -1,5 +1,5 @@
 import { uniq } from "es-toolkit";
-import type { DecisionInput } from "@/lib/api/incidents";
+import { decisionInputSchema, type DecisionInput } from "@/lib/api/incidents";
 import type { Context } from "@/lib/context";
 import { requireRevision } from "@/lib/db/commits";
 import type { Db } from "@/lib/db/connection";
@@ -7,10 +7,13 @@ import { decisionsInForce } from "@/lib/db/incidents/grouped";
 import { familyOf, resolveIncident, type IncidentRow } from "@/lib/db/incidents/lookups";
 import { lockTriage, markDirty } from "@/lib/db/incidents/tasks";
 import { hideIncidents } from "@/lib/db/incidents/write";
+import { storableJson } from "@/lib/db/storable";
 import { found, UserError } from "@/lib/errors";
 import { rulingsOf } from "@/lib/triage/incidents/decisions";
 import type { Selection } from "@/lib/triage/incidents/moves";
 import { settleIncidents } from "./round";
+
+const LONGEST_SNOOZE_MS = 366 * 86_400_000;
 
 /** These change nothing that is derived from builds, and so can be made on a frozen incident too. */
 const BOOKKEEPING = new Set<string>(["claim", "note", "snooze", "link-bug"]);
@@ -40,6 +43,12 @@ async function splitTarget(tx: Db, { id, branchId, builderIds }: IncidentRow, se
   return (await tx.incident.create({ data: { branchId }, select: { id: true } })).id;
 }
 
+function requireSoon(until: Date): void {
+  const wait = until.getTime() - Date.now();
+  if (wait <= 0 || wait > LONGEST_SNOOZE_MS)
+    throw new UserError("invalid", "A snooze must end in the future, within a year.");
+}
+
 /** Refuses what makes no sense, and fills in what the decision is about. */
 async function checked(
   tx: Db,
@@ -49,8 +58,7 @@ async function checked(
   if (!BOOKKEEPING.has(input.kind)) requireUnfrozen(incident);
   if (input.kind === "merge") return { input, targetId: await mergeTarget(tx, incident, input.into) };
   if (input.kind === "split") return { input, targetId: await splitTarget(tx, incident, input) };
-  if (input.kind === "snooze" && new Date(input.until) <= new Date())
-    throw new UserError("invalid", "A snooze must end in the future.");
+  if (input.kind === "snooze") requireSoon(new Date(input.until));
   if (input.kind !== "confirm-suspect" && input.kind !== "clear-suspect") return { input };
   const [commit] = await requireRevision(tx, input.sha, incident.branchId);
   return { input: { ...input, sha: commit.sha } };
@@ -91,7 +99,7 @@ export function recordDecision(
   given: DecisionInput,
 ): Promise<{ decisionId: number; incidentId: number }> {
   return change(context, id, async (tx, incident) => {
-    const { input, targetId } = await checked(tx, incident, given);
+    const { input, targetId } = await checked(tx, incident, decisionInputSchema.parse(JSON.parse(storableJson(given))));
     const decision = await tx.decision.create({
       data: { incidentId: incident.id, kind: input.kind, input, targetId, actor },
     });
@@ -102,7 +110,9 @@ export function recordDecision(
 
 /** The id of a part that is no longer split off leads back, and its decisions go with it. */
 async function rejoin(tx: Db, id: number, mergedIntoId: number): Promise<void> {
-  if (id !== mergedIntoId) await hideIncidents(tx, [{ id, mergedIntoId, absorbed: true }]);
+  const later = await tx.decision.findFirst({ where: { incidentId: id, targetId: { not: null }, undoneAt: null } });
+  if (later) throw new UserError("conflict", `Undo the ${later.kind} of incident ${id} first.`);
+  await hideIncidents(tx, [{ id, mergedIntoId, absorbed: true }]);
 }
 
 export async function revokeDecision(context: Context, id: number, actor: string): Promise<{ incidentId: number }> {

@@ -55,8 +55,9 @@ function wakingOf({
     const quiet = quietAt(breakages);
     return { wakeFrom: ended || !quiet.placed ? null : quiet.place, wakeBefore, horizon: null };
   }
+  if (core[0]?.shape.kind === "machine") return { wakeFrom: ended ? null : ANY_BUILD, wakeBefore, horizon: null };
   if (!ended) return { wakeFrom: ANY_BUILD, wakeBefore, horizon: ANY_COMMIT };
-  const horizon = core[0]?.shape.kind === "machine" ? null : (course.watch?.until ?? closing?.upTo ?? null);
+  const horizon = course.watch?.until ?? closing?.upTo ?? null;
   return { wakeFrom: course.watch?.enabledAt ?? null, wakeBefore, horizon };
 }
 

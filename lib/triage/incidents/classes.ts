@@ -67,9 +67,10 @@ function intermittent({ breakages, onset, proven }: ClassEvidence): Classified {
     : { class: "flaky", reasons: [...reasons, "It has no known start."] };
 }
 
-/** Some commit always resembles a failure, so one that only looks like its fix counts only with a likely culprit. */
+/** Some commit always resembles a failure, so a likely culprit counts only with a second witness: a fix, or a bot. */
 function wentAwayUnexplained({ breakages, remedy, suspected }: ClassEvidence): boolean {
-  const explained = remedy?.basis === "link" || (remedy?.basis === "content" && suspected);
+  const explained =
+    remedy?.basis === "link" || (suspected && (remedy?.basis === "content" || sightingsOf(breakages) > 1));
   const blips = breakages.every(({ nextPass, failedBuildIds }) => nextPass && failedBuildIds.length === 1);
   return blips && sightingsOf(breakages) <= CHANCE_SIGHTINGS && !explained;
 }

@@ -7,6 +7,7 @@ export interface BuilderTraits {
 }
 
 const MAX_TOLD = 3;
+const ANY_SANITIZER = "sanitizer builds";
 /** A passing builder may not run the test at all, so a few may have the trait too. */
 const PASSING_SHARE = 0.25;
 
@@ -17,7 +18,7 @@ const CONFIGURATIONS: [string, RegExp][] = [
   ["MSan", /\bmsan\b/],
   ["TSan", /\btsan\b/],
   ["UBSan", /\bubsan\b/],
-  ["sanitizer builds", /\bsanitizers?\b|\b(?:a|hwa|m|t|ub)san\b/],
+  [ANY_SANITIZER, /\bsanitizers?\b|\b(?:[amt]|hwa|ub)san\b/],
   ["expensive checks", /\bexpensive\b/],
   ["AArch64", /\b(?:aarch64|arm64)\b/],
   ["32-bit Arm", /\barm(?:v[78]a?|hf)?\b/],
@@ -31,7 +32,7 @@ const CONFIGURATIONS: [string, RegExp][] = [
   ["LTO", /\b(?:thin)?lto\b/],
 ];
 
-function traitsOf({ name, tags, platform }: BuilderTraits): string[] {
+function findTraits({ name, tags, platform }: BuilderTraits): string[] {
   const words = (text: string): string => text.toLowerCase().replaceAll("_", "-");
   const known = CONFIGURATIONS.filter(([, pattern]) => pattern.test(words([name, ...tags].join(" "))));
   const system = platform === "macOS" ? "Darwin" : platform;
@@ -43,6 +44,15 @@ function traitsOf({ name, tags, platform }: BuilderTraits): string[] {
   );
 }
 
+/** A page of incidents asks about the same builders again and again. */
+const found = new WeakMap<BuilderTraits, string[]>();
+
+function traitsOf(builder: BuilderTraits): string[] {
+  const traits = found.get(builder) ?? findTraits(builder);
+  found.set(builder, traits);
+  return traits;
+}
+
 /** What the failing builders share and the passing ones lack: "only Darwin". */
 export function contrast(failing: BuilderTraits[], passing: BuilderTraits[]): string[] {
   const [first = [], ...others] = failing.map(traitsOf);
@@ -51,7 +61,9 @@ export function contrast(failing: BuilderTraits[], passing: BuilderTraits[]): st
     .filter((trait) => others.every((traits) => traits.includes(trait)))
     .map((trait, order) => ({ trait, order, passes: passingTraits.filter((traits) => traits.includes(trait)).length }))
     .filter(({ passes }) => passing.length > 0 && passes <= passing.length * PASSING_SHARE);
+  const namesSanitizer = told.some(({ trait }) => trait.endsWith("San"));
   return sortBy(told, ["passes", "order"])
+    .filter(({ trait }) => trait !== ANY_SANITIZER || !namesSanitizer)
     .slice(0, MAX_TOLD)
     .map(({ trait }) => `only ${trait}`);
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { sortBy, uniq } from "es-toolkit";
 import type { Failure } from "@/lib/parse/failure";
+import { portableTest } from "@/lib/parse/test-names";
 import type { Ranking } from "../suspects";
 import { breakagesOf, shapesIn, testsOf, type Lead } from "./leads";
 import { shapeIdentity } from "./packing";
@@ -34,7 +35,7 @@ function traitsOf(lead: Studied, keys: Keys) {
     name: lead.symptoms.map(({ unit }) => unit).sort()[0] ?? "",
     kind: shape?.kind,
     identity: shape && shapeIdentity(shape),
-    tests: new Set(tests),
+    tests: new Set(tests.map(portableTest)),
     frames: frames.slice(0, TELLING_FRAMES).map((frame) => frame.function),
     folder: place ? posix.dirname(place) : null,
     top: top?.sha,

@@ -58,7 +58,7 @@ const tallyFields = {
   medianSeconds: z.number().nullable(),
 };
 
-export const botStatsSchema = z.object({
+const botStatsSchema = z.object({
   greenShare: z.number().nullable(),
   flakeRate: z.number().nullable(),
   ...tallyFields,

@@ -55,7 +55,7 @@ export const stepSchema = z.object({
   ),
 });
 
-export const buildFailureSchema = failureSchema.extend({
+const buildFailureSchema = failureSchema.extend({
   id: z.number(),
   step: z.string(),
   logId: z.number().nullable(),

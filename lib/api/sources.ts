@@ -50,7 +50,7 @@ export const sourceSchema = z.object({
 
 const sourceName = text(100).trim().min(1);
 
-export const newSourceSchema = z.object({
+const newSourceSchema = z.object({
   kind: z.enum(["buildbot", "jenkins"]).default("buildbot"),
   /** The address of any of its pages will do. */
   url: text(2000).trim().min(1),

@@ -1,5 +1,7 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { range } from "es-toolkit";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { masterPerTest } from "@/lib/testing/master/fixture";
 import { startFakeMaster, type Fault } from "@/lib/testing/master/server";
@@ -65,14 +67,11 @@ test("hands a long Retry-After, also as a date, to its caller, and asks nothing 
 
 test.each<[Fault, RegExp]>([
   ["html", /answered with HTML instead of JSON/],
-  ["hang", /did not answer within 0.3 s/],
   [{ status: 403 }, /answered 403 Forbidden/],
 ])("gives the reason for %j, and does not insist", async (fault, reason) => {
   failWith(fault);
-  await expect(client({ timeoutSeconds: fault === "hang" ? 0.3 : 30 }).json("builders", builders)).rejects.toThrow(
-    reason,
-  );
-  expect(lab.master.requests.length).toBeLessThanOrEqual(1);
+  await expect(client().json("builders", builders)).rejects.toThrow(reason);
+  expect(lab.master.requests).toHaveLength(1);
 });
 
 test("fails a stream that breaks off or falls silent, and gives up its turn", async () => {
@@ -83,6 +82,19 @@ test("fails a stream that breaks off or falls silent, and gives up its turn", as
   await expect(drain(client({ timeoutSeconds: 0.3 }).stream("builders"))).rejects.toThrow(/did not answer/);
   failWith();
   expect(await drain(client().stream("workers"))).toContain("bot");
+});
+
+test.each<Fault>(["hang", "stall"])("times out on a %s, whatever the garbage collector does", async (fault) => {
+  setFlagsFromString("--expose-gc");
+  const collecting = setInterval(runInNewContext("gc"), 200);
+  onTestFinished(() => clearInterval(collecting));
+  lab.master.fault = () => fault;
+  const http = client({ timeoutSeconds: 0.7 });
+  await Promise.all(
+    [http.json("builders", builders), drain(http.stream("builders"))].map((reply) =>
+      expect(reply).rejects.toThrow(/did not answer within 0.7 s/),
+    ),
+  );
 });
 
 test("sends a POST once, and gives its answer whatever the status", async () => {

@@ -68,6 +68,18 @@ async function waitOutPause(origin: string, signal: AbortSignal): Promise<void> 
   if (wait > 0) await sleep(wait, undefined, { signal });
 }
 
+/** Not AbortSignal.timeout: inside AbortSignal.any, Node 20 may collect that before it fires. */
+function within<T>(seconds: number, aborter: AbortController, work: Promise<T>): Promise<T> {
+  const timer = setTimeout(() => aborter.abort(new DOMException("", "TimeoutError")), seconds * 1000);
+  return work.finally(() => clearTimeout(timer));
+}
+
+async function accepted(response: Response): Promise<Response> {
+  if (response.ok) return response;
+  await response.body?.cancel();
+  throw refusalIn(response);
+}
+
 async function whole(response: Response): Promise<Response> {
   const parts: Uint8Array[] = [];
   let size = 0;
@@ -135,13 +147,10 @@ export function createHttp(
     });
   }
 
-  const inTime = (request: Request): Promise<Response> =>
-    fetch(request, { signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutSeconds * 1000)]) });
-
-  async function accepted(response: Response): Promise<Response> {
-    if (response.ok) return response;
-    await response.body?.cancel();
-    throw refusalIn(response);
+  function inTime(request: Request, read: (response: Response) => Promise<Response>): Promise<Response> {
+    const over = new AbortController();
+    const reply = fetch(request, { signal: AbortSignal.any([signal, over.signal]) }).then(read);
+    return within(timeoutSeconds, over, reply);
   }
 
   async function inTurn(request: () => Promise<Response>): Promise<Response> {
@@ -155,10 +164,7 @@ export function createHttp(
 
   async function* open(path: string, query: Query, maxSilenceSeconds: number): AsyncIterable<Uint8Array> {
     const over = new AbortController();
-    const unlessSilent = <T>(next: Promise<T>): Promise<T> => {
-      const timer = setTimeout(() => over.abort(new DOMException("", "TimeoutError")), maxSilenceSeconds * 1000);
-      return next.finally(() => clearTimeout(timer));
-    };
+    const unlessSilent = <T>(next: Promise<T>): Promise<T> => within(maxSilenceSeconds, over, next);
     try {
       const { body } = await call(path, { searchParams: searchParamsOf(query) }, (request) =>
         unlessSilent(fetch(request, { signal: AbortSignal.any([signal, over.signal]) })).then(accepted),
@@ -178,7 +184,9 @@ export function createHttp(
   return {
     async json(path, schema, query) {
       const options = { searchParams: searchParamsOf(query), headers: { accept: "application/json" } };
-      const response = await inTurn(() => call(path, options, (request) => inTime(request).then(accepted).then(whole)));
+      const response = await inTurn(() =>
+        call(path, options, (request) => inTime(request, (reply) => accepted(reply).then(whole))),
+      );
       return decode(await response.text(), schema, url + path);
     },
     async *stream(path, query = {}) {
@@ -190,7 +198,6 @@ export function createHttp(
       }
     },
     events: (path, maxSilenceSeconds) => open(path, {}, maxSilenceSeconds),
-    send: (path, options) =>
-      inTurn(() => call(path, { ...options, retry: 0 }, (request) => inTime(request).then(whole))),
+    send: (path, options) => inTurn(() => call(path, { ...options, retry: 0 }, (request) => inTime(request, whole))),
   };
 }

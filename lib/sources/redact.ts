@@ -1,4 +1,4 @@
-export const REDACTED = "[redacted]";
+const REDACTED = "[redacted]";
 
 const BUILD_VARIABLES = new RegExp(
   "^(?:CC|CXX|(?:C|CXX|CPP|LD)FLAGS|\\w*SAN_(?:OPTIONS|SYMBOLIZER_PATH)|(?:LIT|GTEST|OMP|KMP|LIBOMPTARGET)_\\w+" +

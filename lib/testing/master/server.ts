@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { RecordedMaster } from "@/lib/demo/recording";
 import { startReplay } from "@/lib/demo/replay";
 
-export type Fault = "html" | "half a body" | "hang" | { status: number; headers?: Record<string, string> };
+export type Fault = "html" | "half a body" | "stall" | "hang" | { status: number; headers?: Record<string, string> };
 
 export interface Asked {
   /** Below /api/v2/, with its query. */
@@ -33,9 +33,9 @@ function misbehave(fault: Fault, body: Buffer, response: ServerResponse): void {
   const page = "<!DOCTYPE html><html><body>Please wait</body></html>";
   if (fault === "html") response.writeHead(200, { "content-type": "text/html" }).end(page);
   if (typeof fault === "object") response.writeHead(fault.status, fault.headers).end(page);
-  if (fault === "half a body") {
+  if (fault === "half a body" || fault === "stall") {
     response.writeHead(200, { "content-length": body.length });
-    response.write(body.subarray(0, body.length / 2), () => response.destroy());
+    response.write(body.subarray(0, body.length / 2), () => fault === "stall" || response.destroy());
   }
 }
 

@@ -8,6 +8,7 @@ import type { Address, CheckedSource } from "@/lib/sources/check";
 import { redact } from "@/lib/sources/redact";
 import type { Db } from "./connection";
 import type { PrismaClient, Source as SourceRow } from "./generated/client";
+import { forgetSource } from "./incidents/retention";
 import { ensureBranch, ensureRepository, requestFetch } from "./repositories";
 
 const OVERDUE_MS = 2 * 60_000;
@@ -118,6 +119,7 @@ export async function deleteSource({ db, dataDir }: Context, id: number): Promis
         WHERE "sourceId" = ${id} LIMIT ${BUILDS_PER_DELETE})`;
   }
   const wasLast = await db.$transaction(async (tx) => {
+    await forgetSource(tx, id);
     await tx.source.deleteMany({ where: { id } });
     const { count } = await tx.repository.deleteMany({ where: { id: repositoryId, sources: { none: {} } } });
     await tx.$executeRaw`

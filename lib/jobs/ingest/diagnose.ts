@@ -7,6 +7,7 @@ import type { Build, Log, Step } from "@/lib/db/generated/client";
 import { readLogChunks, readLogLines } from "@/lib/db/logs";
 import { createParser, mergeFailures, parseText, type ParseOptions, type ParseResult } from "@/lib/parse";
 import type { Failure, FailureKind } from "@/lib/parse/failure";
+import { TestTargets } from "./test-targets";
 
 export type BuildWithLogs = Pick<Build, "id" | "result" | "summary"> & { steps: Step[]; logs: Log[] };
 type Patterns = ParseOptions["patterns"];
@@ -29,7 +30,7 @@ function stepsToParse({ steps }: BuildWithLogs, { stepNumber }: Log): Step[] {
   return subSteps.filter(({ result, name }) => !isGreen(result) || name.startsWith("sanitizer logs"));
 }
 
-async function* bytesOf(db: Db, logId: number, { firstLine: from, lastLine: to }: Step): AsyncIterable<Uint8Array> {
+async function* bytesOf(db: Db, logId: number, { firstLine: from, lastLine: to }: Step): AsyncIterable<Buffer> {
   if (from === null || to === null) for await (const { bytes } of readLogChunks(db, logId)) yield bytes;
   else for await (const { lines } of readLogLines(db, logId, { from, to })) yield Buffer.from(`${lines.join("\n")}\n`);
 }
@@ -37,7 +38,9 @@ async function* bytesOf(db: Db, logId: number, { firstLine: from, lastLine: to }
 /** Gives the parser's error, if it has a fault: that must not stop other builds, as one of the database's should. */
 async function parseStep(db: Db, log: Log, step: Step, patterns: Patterns): Promise<ParseResult | Error> {
   const parser = createParser({ failed: step.result === "failure", patterns });
+  const targets = new TestTargets();
   for await (const bytes of bytesOf(db, log.id, step)) {
+    targets.read(bytes);
     const [fault] = attempt<void, Error>(() => parser.write(bytes));
     if (fault) return fault;
   }
@@ -48,7 +51,8 @@ async function parseStep(db: Db, log: Log, step: Step, patterns: Patterns): Prom
     ...failure,
     log: { first: first + before, cause: cause + before, last: last + before },
   });
-  return { ...result, failures: result.failures.map(inWholeLog) };
+  const testsFinished = result.testsFinished && !targets.someDidNotRun;
+  return { ...result, testsFinished, failures: result.failures.map(inWholeLog) };
 }
 
 function ranToEnd({ result }: Step, { testsFinished, failures }: ParseResult): boolean {

@@ -75,10 +75,19 @@ describe("a failed step's log", () => {
 
 describe("a step ran to its end", () => {
   const TEST = ["Suite :: a.ll"];
+  const afterTargets = (...lines: string[]) => shellLog([...lines, litOutput(TEST)].join("\n"));
   const TIMEOUT = stream("h", "command timed out: 1200 seconds without output running [b'ninja'], attempting to kill");
 
   test.each([
     ["when its tests reached their summary", shellLog(litOutput(TEST)), true],
+    ["when ninja's last suite did", afterTargets("[7/9] Running A tests", "[8/9] Running B tests"), true],
+    ["not when ninja had another suite to run", afterTargets("[7/9] Running A tests"), false],
+    ["not when LLVM's ninja had", afterTargets("12.5 [1/1/7] Running the A regression tests"), false],
+    [
+      "not when an outer ninja had",
+      afterTargets("[7/9] cmake --build a --target check-a", "[0/1] Running A tests"),
+      false,
+    ],
     ["not when they were cut short", shellLog(litOutput(TEST, { summary: false })), false],
     ["not after a compile error", shellLog(COMPILE_ERROR), false],
     ["not when a compile error followed one suite", shellLog(`${litOutput(TEST)}\n${COMPILE_ERROR}`), false],

@@ -68,19 +68,16 @@ function describe(cause: Cause): string {
 export async function scoreFleet(context: Context, fleet: Fleet, commitsPerRound: number) {
   const { db } = context;
   const given = new Map<string, { id: number; suspectSha: string | null; when: string }>();
+  const withheld = new Map<number | undefined, string>();
   async function afterRound(): Promise<void> {
-    const where = { tab: "open", nextStep: "revert-now" } as const;
-    const select = {
-      id: true,
-      suspectSha: true,
-      suspectProbability: true,
-      rangeFrom: true,
-      rangeTo: true,
-      status: true,
-    };
-    for (const { id, suspectSha, ...rest } of await db.incident.findMany({ where, select })) {
-      const key = `${id} ${suspectSha}`;
-      if (!given.has(key)) given.set(key, { id, suspectSha, when: Object.values(rest).join(" ") });
+    const open = await db.$queryRaw<{ id: number; suspectSha: string | null; nextStep: string; when: string }[]>`
+      SELECT id, "suspectSha", "nextStep", concat_ws(' ', "rangeFrom" || '..' || "rangeTo", status,
+        round("suspectProbability"::numeric, 3), jsonb_path_query_array(details, '$.recommendation.reasons[*].code')) AS "when"
+      FROM "Incident" WHERE tab = 'open' AND "nextStep" <> 'wait'`;
+    for (const { nextStep, ...answer } of open) {
+      const key = `${answer.id} ${answer.suspectSha}`;
+      if (nextStep !== "revert-now") withheld.set(answer.id, answer.when);
+      else if (!given.has(key)) given.set(key, answer);
     }
   }
   const sightings = await readSightings(db, await feed(context, fleet, { commitsPerRound, afterRound }));
@@ -121,7 +118,9 @@ export async function scoreFleet(context: Context, fleet: Fleet, commitsPerRound
     ),
     revertsThatNameTheCulprit: shareRight(answers, ({ miss, right }) => (right ? null : miss)),
     breaksThatGetARevert: shareRight(breaks, (fault) =>
-      answers.some(({ right }) => right === fault) ? null : describe(fault),
+      answers.some(({ right }) => right === fault)
+        ? null
+        : `${describe(fault)}: ${withheld.get(idsOf(fault)[0]) ?? "mended before it was seen"}`,
     ),
   };
 }

@@ -24,7 +24,7 @@ export interface Setting {
 
 /** Never inside a surrogate pair, which could not be stored. */
 const clip = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+  text.length > length ? `${text.slice(0, length - 3).replace(/[\ud800-\udbff]$/, "")}...` : text;
 
 function excerptOf({ lines, start, end }: Found): string[] {
   const margin = lines[start]?.indent ?? 0;
@@ -68,7 +68,11 @@ export function describe(cause: Found, setting: Setting): Failure {
     frame: frame?.function ?? null,
     blameFrame: firstOfComponent(stacks[0])?.function ?? null,
     signature: signatureOf(cause, context),
-    ...context,
+    stableTest: context.stableTest,
+    target: context.target,
+    stacks,
+    runningPass: context.runningPass,
+    programArguments: context.programArguments,
     mismatch: cause.mismatch ?? null,
     command: setting.command ?? null,
     runLine: setting.runLine ?? null,

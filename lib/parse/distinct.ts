@@ -60,6 +60,10 @@ export class DistinctFailures<T extends Entry> {
     if ((!failure.test || isBareShard(failure)) && this.unnamed.length < MAX_COMPARISONS) this.unnamed.push(index);
   }
 
+  hasTest(test: string): boolean {
+    return this.tests.has(test);
+  }
+
   private failureAt(index: number): Failure | undefined {
     return this.entries[index]?.failure;
   }

@@ -1,5 +1,5 @@
-import { RANK, type Finding, type Rule } from "./formats/format";
-import { textAt, type Line } from "./scan/line";
+import { literal, RANK, type Finding, type Rule } from "./formats/format";
+import { isNumberedFrame, textAt, type Line } from "./scan/line";
 
 /** A finding, with the lines that its indexes count in. */
 export interface Found extends Finding {
@@ -11,11 +11,18 @@ export interface Found extends Finding {
 
 export type Find = (lines: Line[]) => Found[];
 
-const literal = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
+const NO_RULES: Rule[] = [];
 
-const anyOf = (markers: string[]): RegExp =>
-  new RegExp([...new Set(markers)].map((marker) => literal(marker.trimEnd())).join("|"));
-const FRAME = /^#\d+ +0x/;
+/** Every field is set, in one order, since code that meets objects of many shapes is several times slower. */
+function placed(finding: Finding, lines: Line[], at: number): Found {
+  const { kind, rank, message, identity, within, reporter, unit, follows, quoted, recognised } = finding;
+  const { file, line, stacks, mismatch, programArguments, runningPass, test, start = at, end = 0 } = finding;
+  // prettier-ignore
+  return {
+    kind, rank, message, identity, within, reporter, unit, follows, quoted, recognised,
+    file, line, stacks, mismatch, programArguments, runningPass, test, lines, at, start, end: Math.max(end, at + 1),
+  };
+}
 
 /** A compiler shows source with a line number, or above a caret. */
 function isSource(text: string, next: string): boolean {
@@ -25,18 +32,36 @@ function isSource(text: string, next: string): boolean {
 /** Applies rules to lines. */
 export class Finder {
   private readonly anyMarker: RegExp;
-  private readonly marked: { rule: Rule; marker: RegExp }[];
+  /** For each marker, the rules that have it or its start. */
+  private readonly marked = new Map<string, Rule[]>();
 
-  constructor(rules: Rule[]) {
-    this.anyMarker = anyOf(rules.flatMap(({ markers }) => markers));
-    this.marked = rules.map((rule) => ({ rule, marker: anyOf(rule.markers) }));
+  constructor(private readonly rules: Rule[]) {
+    const markers = rules.flatMap((rule) => rule.markers.map((marker) => marker.trimEnd()));
+    const longestFirst = [...new Set(markers)].sort((a, b) => b.length - a.length);
+    this.anyMarker = new RegExp(longestFirst.map(literal).join("|"), "g");
+  }
+
+  private rulesWith(found: string): Rule[] {
+    const rules =
+      this.marked.get(found) ??
+      this.rules.filter(({ markers }) => markers.some((marker) => found.startsWith(marker.trimEnd())));
+    this.marked.set(found, rules);
+    return rules;
   }
 
   /** Frames are most of what is read and can be very long, so only the start of one is searched. */
   private rulesFor(text: string): Rule[] {
-    const searched = FRAME.test(text) ? text.slice(0, 64) : text;
-    if (!this.anyMarker.test(searched)) return [];
-    return this.marked.filter(({ marker }) => marker.test(searched)).map(({ rule }) => rule);
+    const { anyMarker } = this;
+    const searched = isNumberedFrame(text) ? text.slice(0, 64) : text;
+    let rules = NO_RULES;
+    anyMarker.lastIndex = 0;
+    for (let match; (match = anyMarker.exec(searched)); anyMarker.lastIndex = match.index + 1) {
+      const [known, more] = [rules, this.rulesWith(match[0])];
+      if (known === NO_RULES) rules = more;
+      else if (!more.every((rule) => known.includes(rule)))
+        rules = this.rules.filter((rule) => known.includes(rule) || more.includes(rule));
+    }
+    return rules;
   }
 
   isReport = ({ text }: Line): boolean => this.rulesFor(text).some(({ pattern }) => pattern.test(text));
@@ -45,8 +70,7 @@ export class Finder {
     for (const { pattern, read } of this.rulesFor(text)) {
       const match = pattern.exec(text);
       const finding = match && read(match, { lines, at, text, isBrief });
-      if (finding)
-        return { ...finding, lines, at, start: finding.start ?? at, end: Math.max(finding.end ?? 0, at + 1) };
+      if (finding) return placed(finding, lines, at);
     }
     return undefined;
   }
@@ -55,7 +79,7 @@ export class Finder {
     const all: Found[] = [];
     for (let at = 0; at < lines.length;) {
       const text = textAt(lines, at);
-      const found = isSource(text, textAt(lines, at + 1)) ? undefined : this.readAt(lines, at, text, isBrief);
+      const found = !text || isSource(text, textAt(lines, at + 1)) ? undefined : this.readAt(lines, at, text, isBrief);
       if (found && found.rank !== RANK.aside) all.push(found);
       at = found?.end ?? at + 1;
     }

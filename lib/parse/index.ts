@@ -20,7 +20,10 @@ export const PARSER_VERSION = 2;
 
 export const MAX_FAILURES = 50_000;
 /** Later failures keep only the top of their stack and of their excerpt. */
-export const MAX_DETAILED_FAILURES = 100;
+export const MAX_DETAILED_FAILURES = 50;
+
+/** A string holds on to the whole line that it was cut from. With this many failures, copying them is worth its time. */
+const COPIED_FROM = 4000;
 
 export interface ParseOptions {
   /** The step is known to have failed, so it gives a failure even if nothing is recognised. */
@@ -84,8 +87,8 @@ export function createParser({ failed = false, patterns = [], blockBytes }: Pars
     const count = distinct.entries.length;
     if (count >= MAX_FAILURES) return void capped.failures++;
     const isAbridged = isPastDetails() && (failure.stacks.length > 0 || failure.excerpt.length > 1);
-    // A copy lets go of the long lines that its strings were cut from.
-    distinct.add({ failure: structuredClone(isAbridged ? abridged(failure) : failure) });
+    const kept = isAbridged ? abridged(failure) : failure;
+    distinct.add({ failure: count < COPIED_FROM ? kept : structuredClone(kept) });
     if (isAbridged && distinct.entries.length > count) capped.details++;
   }
 
@@ -97,7 +100,9 @@ export function createParser({ failed = false, patterns = [], blockBytes }: Pars
       if (!lastResort || !outline.failure || section.first < outline.failure.number)
         lastResort = diagnosis.lastResort ?? lastResort;
     },
-    listed: (test, status, line) => add(listedFailure(test, status, line)),
+    listed(test, status, line) {
+      if (status !== "FAIL" || !distinct.hasTest(test)) add(listedFailure(test, status, line));
+    },
   });
   const framer = new Framer(outline, finder.isReport);
   const scanner = new Scanner(search, framer, blockBytes);

@@ -82,7 +82,7 @@ export const crashRules: Rule[] = [
   },
   {
     // A stack without the lines that introduce it.
-    markers: [" 0x0000", "#1  0x", "frame #", ") + 0x"],
+    markers: [" 0x0000", "#1  0x0", "frame #", "() + 0x", "0) + 0x"],
     pattern:
       /^(?:#\d+ {1,2}0x[\da-f]{8,16} |(?:\* )?frame #\d+: |\d+ +\S+ +0x[\da-f]{16} .* \+ \d+$|0x[\dA-F]{8,16}(?:,| \(0x))/,
     read(_, place) {
@@ -129,7 +129,8 @@ export const crashRules: Rule[] = [
       "Bus error",
       "Illegal instruction",
       "point exception",
-      "Trace/",
+      "Trace/b",
+      "Trace/B",
     ],
     pattern: new RegExp(
       String.raw`(?:^|: line \d+: +\d+ |^\d+ |unable to execute command: |\*\*\* \[[^\]]{1,500}\] |terminated with signal \d+ \[)(${SIGNAL_NAME})(?=$|: \d| +\(core| {2}|\]| [./])`,

@@ -74,3 +74,6 @@ export function steady(message: string): string {
     .replace(/\s+/g, " ")
     .trim();
 }
+
+/** The source of a regular expression that matches just this text. */
+export const literal = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");

@@ -1,6 +1,6 @@
 import type { FailureKind, Stack } from "../failure";
 import { fileName, readLocation } from "../paths";
-import { textAt, toLine } from "../scan/line";
+import { isNumberedFrame, textAt, toLine } from "../scan/line";
 import { looksLikeFrame } from "../stack/frames";
 import { portableName } from "../stack/names";
 import { firstOfComponent, readFrames } from "../stack/stack";
@@ -23,16 +23,19 @@ const MAX_STACKS = 8;
 const MAX_LINES_BETWEEN_STACKS = 14;
 
 /** Each stack is titled by the line before it. */
-function readStacks({ lines, at, isBrief }: Place): { stacks: Stack[]; end: number } {
+function readStacks({ lines, at, text: headline, isBrief }: Place): { stacks: Stack[]; end: number } {
   const stacks: Stack[] = [];
+  const wanted = isBrief ? (headline.includes("data race") ? 2 : 1) : MAX_STACKS;
   let end = at + 1;
   for (let index = end; index < lines.length && index - end <= MAX_LINES_BETWEEN_STACKS; index++) {
     const text = textAt(lines, index);
     if (text.startsWith("SUMMARY: ")) return { stacks, end: index + 1 };
-    if (looksLikeFrame(text)) {
+    if (stacks.length >= wanted && isNumberedFrame(text)) {
+      end = index + 1;
+    } else if (looksLikeFrame(text)) {
       const title = index === at + 1 ? "" : textAt(lines, index - 1).replace(/^==\d+==|:$/g, "");
       const stack = readFrames(lines, index, { inSanitizer: true, isBrief });
-      if (stacks.length < MAX_STACKS) stacks.push({ title: title.slice(0, 200) || "Stack", frames: stack.frames });
+      if (stacks.length < wanted) stacks.push({ title: title.slice(0, 200) || "Stack", frames: stack.frames });
       end = Math.max(stack.end, index + 1);
       index = end - 1;
     } else if (HEADLINE.test(text) || RUNTIME_ERROR.test(text) || NEXT_REPORT.test(text)) break;

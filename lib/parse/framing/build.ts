@@ -40,7 +40,7 @@ export const buildCues: Cue[] = [
     },
   },
   {
-    markers: [": *** "],
+    markers: [": *** ["],
     pattern: /^\S*make(?:\.exe)?(?:\[\d+\])?: \*\*\* \[(?:[^\]:]+:\d+: )?([^\]]+)\] Error \d+$/,
     needsSurroundings: true,
     act(outline, [, target], line) {

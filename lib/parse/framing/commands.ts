@@ -1,4 +1,4 @@
-import { textAt, type Line } from "../scan/line";
+import { isNumberedFrame, textAt, toLine, type Line } from "../scan/line";
 
 /** What a test ran, and what came of it. */
 export interface Run {
@@ -67,19 +67,20 @@ export function readRun(lines: Line[], lastOnly: boolean): Run {
   const commands = new Set(script);
   const reached: Reached[] = [];
   const output = lines.map((line, index) => {
-    if (line.boxed) return line;
+    if (line.boxed || isNumberedFrame(line.text)) return line;
     const here = reachedAt(lines, index);
     if (here) reached.push(here);
     const next = lines[index + 1];
     if (here && next && line.text.startsWith("# ")) commands.add(next);
-    return here || commands.has(line) || NOT_OUTPUT.test(line.text) ? { ...line, text: "" } : line;
+    return here || commands.has(line) || NOT_OUTPUT.test(line.text) ? toLine("", line.number, false) : line;
   });
   const [first, last] = [reached[0], reached.at(-1)];
   const ran = last?.command
     ? { command: last.command.trim(), runLine: last.line }
     : commandInScript(script, last?.line);
   return {
-    ...ran,
+    command: ran.command,
+    runLine: ran.runLine,
     output: lastOnly && first && last ? [...output.slice(last.index), ...output.slice(0, first.index)] : output,
     gtestCase: /--gtest_filter=(\S+)$/.exec(ran.command ?? "")?.[1],
   };

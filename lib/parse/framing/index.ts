@@ -1,4 +1,4 @@
-import type { Line } from "../scan/line";
+import { isNumberedFrame, type Line } from "../scan/line";
 import type { Interest, LineReader } from "../scan/scanner";
 import { buildCues } from "./build";
 import { ciCues } from "./ci";
@@ -9,6 +9,8 @@ import { ctestCues, gtestCues, openmpVvCues } from "./unit-tests";
 export const CUES: Cue[] = [...litCues, ...gtestCues, ...ctestCues, ...openmpVvCues, ...buildCues, ...ciCues];
 
 const CUES_IN_LIT = CUES.filter(({ endsLitTest }) => endsLitTest);
+
+const ENDS_LIT_TEST = new RegExp(CUES_IN_LIT.map(({ pattern }) => pattern.source).join("|"));
 
 const LINES_AFTER = 40;
 /** A failed test's or command's output is read whole up to here, and after that only around markers. */
@@ -52,6 +54,14 @@ export class Framer implements LineReader {
   take = (line: Line): void => {
     const { outline } = this;
     const { section } = outline;
+    if (
+      section.status !== undefined &&
+      section.lines.length < WHOLE_LINES - LINES_AFTER &&
+      isNumberedFrame(line.text)
+    ) {
+      outline.previous = line.text;
+      return this.keep(line);
+    }
     if (line.text && line.indent <= this.quoteMargin)
       this.quoteMargin = CMAKE_MESSAGE.test(line.text) ? line.indent : Infinity;
     if (!this.takeListed(line)) {
@@ -74,6 +84,7 @@ export class Framer implements LineReader {
     if (boxed || !text || (indent > this.quoteMargin && this.linesWanted > 0)) return undefined;
     const { frame, test } = this.outline.section;
     const isInLit = frame === "lit" || (frame === "passed" && !test);
+    if (isInLit && !ENDS_LIT_TEST.test(text)) return undefined;
     for (const cue of isInLit ? CUES_IN_LIT : CUES) {
       const match = cue.pattern.exec(text);
       if (match) return { cue, match };
@@ -92,7 +103,8 @@ export class Framer implements LineReader {
 
   private keep(line: Line): void {
     const { outline } = this;
-    if (line.text && !outline.failure && this.recent.push(line) > RECENT_LINES) this.recent.shift();
+    if (outline.section.frame !== "lit" && line.text && !outline.failure && this.recent.push(line) > RECENT_LINES)
+      this.recent.shift();
     const isFull = outline.section.lines.length >= MAX_SECTION_LINES || outline.section.size >= MAX_SECTION_SIZE;
     if (isFull && outline.section.frame === "loose") outline.close(line);
     const { section } = outline;

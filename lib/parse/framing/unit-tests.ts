@@ -15,7 +15,7 @@ export const gtestCues: Cue[] = [
     },
   },
   {
-    markers: ["   OK ]", "[ OK ]", "SKIPPED ]"],
+    markers: ["   OK ]", "[ OK ] ", "SKIPPED ]"],
     pattern: /\[ {1,7}(?:OK|SKIPPED) \] /,
     act(outline, _, line) {
       const { frame, target, command } = outline.section;
@@ -48,7 +48,7 @@ export const gtestCues: Cue[] = [
 
 export const ctestCues: Cue[] = [
   {
-    markers: [".***Fa", ".***Ex", ".***Ti", ".***No", "aborted***"],
+    markers: ["***Failed", "***Exception", "***Timeout", "***Not Run", "aborted***"],
     pattern: /^\d+\/\d+ Test +#\d+: (\S+) \.*(?:Subprocess aborted|Child aborted)?\*\*\*(\w+)/,
     act(outline, [, test, outcome], line) {
       outline.open({ frame: "test", test, status: outcome === "Timeout" ? "TIMEOUT" : "FAIL" }, line);

@@ -68,6 +68,11 @@ export function toLine(printed: string, number: number, boxed: boolean): Line {
   return { number, text, indent: printed.length - text.length, boxed };
 }
 
+/** `#12 …`. Most lines of a failure are these, so they get a short cut wherever lines are read. */
+export function isNumberedFrame(text: string): boolean {
+  return text.charCodeAt(0) === 0x23 && text.charCodeAt(1) >= 0x30 && text.charCodeAt(1) <= 0x39;
+}
+
 export const textAt = (lines: Line[], index: number): string => lines[index]?.text ?? "";
 
 /** The index of the first line from `from` on that fails the test, looking at no more than `limit`. */

@@ -140,6 +140,6 @@ export class Scanner {
     if (raw.length <= MAX_LINE_LENGTH) return raw;
     if (number > this.lastLongLine) this.longLines++;
     this.lastLongLine = Math.max(number, this.lastLongLine);
-    return `${raw.slice(0, MAX_LINE_LENGTH / 2)} … ${raw.slice(-MAX_LINE_LENGTH / 2)}`;
+    return `${raw.slice(0, MAX_LINE_LENGTH / 2)} ... ${raw.slice(-MAX_LINE_LENGTH / 2)}`;
   }
 }

@@ -98,7 +98,9 @@ const LAYOUTS: [RegExp, (rest: string) => Parts][] = [
   [/^0x[\dA-F]{8,16}(?: \(0x[\dA-Fx ]+\))?, /, windowsParts],
 ];
 
-export const looksLikeFrame = (text: string): boolean => LAYOUTS.some(([layout]) => layout.test(text));
+const ANY_LAYOUT = new RegExp(LAYOUTS.map(([layout]) => layout.source).join("|"));
+
+export const looksLikeFrame = (text: string): boolean => ANY_LAYOUT.test(text);
 
 /** `position` numbers the frames of tools that do not. */
 export function readFrame(text: string, position: number): UnjudgedFrame | null {

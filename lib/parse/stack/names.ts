@@ -47,6 +47,9 @@ function outsideBrackets(text: string): string {
 export function readableName(printed: string): string {
   if (/^_?_Z[NL\d]/.test(printed)) return nameInSymbol(printed);
   if (/^[-+]\[/.test(printed)) return printed;
+  // Most names are plain, and are followed only by their parameters.
+  const plain = /^[\w:~]+(?=$|\([^()]*\)(?: const)?$)/.exec(printed)?.[0];
+  if (plain && !plain.endsWith("operator")) return plain;
   const marked = printed.includes("anonymous") ? printed.replace(ANONYMOUS_SPELLINGS, ANONYMOUS_MARK) : printed;
   const bare = outsideBrackets(marked).replace(QUALIFIERS, "").replace(CLONE_SUFFIX, "").trim();
   const operator = bare.search(/\boperator\b/);

@@ -1,5 +1,5 @@
 import type { Frame, Stack } from "../failure";
-import { joinLines, textAt, type Line } from "../scan/line";
+import { endOfRun, isNumberedFrame, joinLines, textAt, type Line } from "../scan/line";
 import { looksLikeFrame, readFrame } from "./frames";
 import { FrameList } from "./roles";
 
@@ -12,7 +12,7 @@ const FIRST_FRAME = /^(?:\* )?(?:frame )?#?0[ :]/;
 
 /** The end of the frame that starts at `at`. Lines continue it only if they bring it to a proper end. */
 function endOfFrame(lines: Line[], at: number): number {
-  if (textAt(lines, at + 1).startsWith("#") || FRAME_END.test(textAt(lines, at).slice(-80))) return at + 1;
+  if (isNumberedFrame(textAt(lines, at + 1)) || FRAME_END.test(textAt(lines, at).slice(-80))) return at + 1;
   for (let next = at + 1; next <= at + MAX_WRAPPED_LINES; next++) {
     const text = textAt(lines, next);
     if (!text || looksLikeFrame(text) || /^\w[\w ]*: /.test(text)) break;
@@ -20,6 +20,8 @@ function endOfFrame(lines: Line[], at: number): number {
   }
   return at + 1;
 }
+
+const isLaterFrame = ({ text }: Line): boolean => isNumberedFrame(text) && text[1] !== "0";
 
 interface Reading {
   inSanitizer?: boolean;
@@ -37,13 +39,15 @@ export function readFrames(
   const { frames } = list;
   let end = from;
   while (end < lines.length) {
+    const isEnough = frames.length >= MAX_FRAMES || (isBrief === true && list.hasTellingFrames);
+    if (isEnough) end = endOfRun(lines, end, isLaterFrame);
     const isGap = frames.length > 0 && OMISSION.test(textAt(lines, end));
     const start = end + Number(isGap);
     const head = textAt(lines, start);
     if (!looksLikeFrame(head) || (frames.length > 0 && FIRST_FRAME.test(head) && (isGap || frames.at(-1)?.index !== 0)))
       break;
     end = endOfFrame(lines, start);
-    if (frames.length >= MAX_FRAMES || (isBrief && list.hasTellingFrames)) continue;
+    if (isEnough) continue;
     const frame = readFrame(end > start + 1 ? joinLines(lines.slice(start, end)) : head, frames.length);
     if (frame) list.add(frame);
   }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { failureKindSchema, failureSchema } from "@/lib/parse/failure";
-import { botStateSchema, markSchema, signatureSummarySchema } from "@/lib/triage/incidents/details";
+import { botSchema, markSchema, signatureSummarySchema } from "@/lib/triage/incidents/details";
 import { rankingSchema, reasonSchema } from "@/lib/triage/suspects/types";
 import {
   actionSchema,
@@ -69,12 +69,8 @@ export const suspectSchema = z.object({
   mark: markSchema.nullable(),
 });
 
-export const incidentBotSchema = z.object({
+export const incidentBotSchema = botSchema.omit({ builderId: true }).extend({
   builder: builderRefSchema,
-  /** `waiting`: it has not built the fix yet. `masked`: its newest build could not tell. */
-  state: botStateSchema,
-  testCount: z.number(),
-  failureCount: z.number(),
   lastPass: buildRefSchema.nullable(),
   firstFailure: buildRefSchema,
   lastFailure: buildRefSchema,

@@ -38,9 +38,10 @@ describe("a break, four failed follow-ups, a revert, and an older leak behind th
   const leak = { tests: { [TEST]: [mismatch(FILE, "ptxas"), "", ...dump].join("\n") } };
 
   it.each([
-    ["names it", leak],
-    ["shows only as a mismatch", { tests: { [TEST]: mismatch(FILE, "ptxas") } }],
-  ])("is told truly when the leak's log %s", async (_, leaking) => {
+    ["is in the same range, and its log names it", leak, false],
+    ["was seen first", leak, true],
+    ["shows only as a mismatch", { tests: { [TEST]: mismatch(FILE, "ptxas") } }, false],
+  ])("is told truly when the leak %s", async (_, leaking, seenFirst) => {
     const s = await Scenario.start(instance);
     const fast = (position, spec) => ["darwin", "linux"].forEach((bot) => s.build(bot, position, spec));
     const sanitizers = (position, spec) =>
@@ -54,6 +55,7 @@ describe("a break, four failed follow-ups, a revert, and an older leak behind th
       hunks: ["ToolChain::TranslateOpenMPTargetArgs"],
     });
     fast(s.others(2));
+    if (seenFirst) sanitizers(leaker + 1, leaking);
     const culprit = s.commit({ subject: "[OpenMP] Add a flag for the PTX version", body: REVIEW, files: [CUDA, FILE] });
     fast(culprit, wrongFlag);
     sanitizers(s.others(), leaking);
@@ -241,8 +243,7 @@ it.each([
       placed ? position : null,
       result === "F" ? { tests: { "libomptarget :: offloading/loops.c": output } } : {},
     );
-    for (const { topSuspect } of await s.incidents())
-      if (position !== 2 && position !== 3) expect(topSuspect).toBeNull();
+    for (const { topSuspect } of await s.incidents()) expect(topSuspect).toBeNull();
   }
   expect(await s.incidents()).toMatchObject([
     {

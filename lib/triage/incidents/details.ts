@@ -5,7 +5,6 @@ import { milestoneKindSchema, recommendationSchema } from "../verdict";
 
 const buildSchema = z.object({ id: z.number(), number: z.number() });
 
-export const botStateSchema = z.enum(["failing", "waiting", "masked", "passed"]);
 export const markSchema = z.enum(["verified", "confirmed", "cleared", "outlived"]);
 
 export const signatureSummarySchema = z.object({
@@ -17,9 +16,10 @@ export const signatureSummarySchema = z.object({
   buildId: z.number(),
 });
 
-const botSchema = z.object({
+export const botSchema = z.object({
   builderId: z.number(),
-  state: botStateSchema,
+  /** `waiting`: it has not built the fix yet. `masked`: its newest build could not tell. */
+  state: z.enum(["failing", "waiting", "masked", "passed"]),
   testCount: z.number(),
   failureCount: z.number(),
   lastPass: buildSchema.nullable(),

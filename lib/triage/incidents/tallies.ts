@@ -120,6 +120,8 @@ export function botsOf(
     const ordered = sortBy(own, [
       ({ firstFailure }) => firstFailure.position === null,
       ({ firstFailure }) => firstFailure.time,
+      ({ lastPass }) => lastPass?.time ?? 0,
+      ({ nextPass }) => -(nextPass?.time ?? Infinity),
     ]);
     const [first, last] = [
       minBy(ordered, startOf),

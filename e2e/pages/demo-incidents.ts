@@ -14,4 +14,4 @@ export const subjectOf = (changeId: string) =>
   found(
     PUSHES.flatMap(({ changes }) => changes).find(({ id }) => id === changeId),
     changeId,
-  ).subject;
+  ).subject.replace(/\{#.*/, "");

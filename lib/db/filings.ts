@@ -1,19 +1,20 @@
 import { z } from "zod";
 import type { Draft } from "@/lib/act/github/draft";
 import { filingSchema, type Filing } from "@/lib/api/filings";
+import { UserError } from "@/lib/errors";
 import type { Db } from "./connection";
 import { Prisma, type Filing as FilingRow, type PrismaClient } from "./generated/client";
-import type { IncidentRow } from "./incidents/lookups";
+import { resolveIncident, type IncidentRow } from "./incidents/lookups";
 import { requestFetch } from "./repositories";
 import { storableJson } from "./storable";
 
 type Row = Omit<FilingRow, "draft"> & { sha: string; title: string };
 
-function statusOf({ state, problem, remoteState, greenAt }: Row, incident: IncidentRow): string {
+function statusOf({ state, problem, remoteState }: Row, incident: IncidentRow): string {
   if (state === "refused") return "Not filed.";
   if (state === "sending") return problem ? "Not sent yet; it will be tried again." : "Being sent.";
   const there = remoteState === "merged" ? "Merged" : remoteState === "closed" ? "Closed" : "Filed";
-  if (greenAt ?? incident.endedAt) {
+  if (incident.endedAt) {
     return `${there}; ${incident.endingKind === "test-disabled" ? "the bots are green because the test was disabled" : "the bots are green"}.`;
   }
   const bots = incident.failingBuilderCount === 1 ? "1 bot is" : `${incident.failingBuilderCount} bots are`;
@@ -43,6 +44,14 @@ export async function findConfirmed(db: Db, incident: IncidentRow, confirmation:
   return (
     await readFilings(db, incident, Prisma.sql`state <> 'refused' AND draft->>'confirmation' = ${confirmation}`)
   )[0];
+}
+
+/** Null where triage has since found that there was no such incident. */
+export function incidentOfFiling(db: Db, { incidentId }: FilingRow): Promise<IncidentRow | null> {
+  return resolveIncident(db, incidentId).catch((error: unknown) => {
+    if (error instanceof UserError) return null;
+    throw error;
+  });
 }
 
 interface Confirmed {

@@ -86,6 +86,7 @@ test.each([
   "https://user:secret@example.com/a.git",
   "https://secret@example.com/a.git",
   "https://example.com/a.git?token=secret",
+  "user:secret@example.com:a.git",
   "a\nb",
   " ",
 ])("the location %j is refused without being repeated", (location) => {

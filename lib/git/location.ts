@@ -18,16 +18,16 @@ export function normalizeLocation(typed: string): string {
     throw new UserError("invalid", `The git repository ${reason}.`);
   };
   if (!location || location.startsWith("-") || /\p{Cc}/u.test(location)) refuse("must be a URL or a folder");
-  if (SCP_FORM.test(location)) return location;
+  const noCredentials =
+    "URL must not hold credentials or a query; give them to git through a credential helper or an SSH key";
+  if (SCP_FORM.test(location)) return /:[^/]*@/.test(location) ? refuse(noCredentials) : location;
   if (!URL_FORM.test(location)) {
     if (/^[\w+.-]*:(?::|\/\/)/.test(location)) refuse("must be a folder, or an https, http, ssh, git or file URL");
     return path.resolve(location.replace(/^~(?=$|\/)/, homedir()));
   }
   if (!URL.canParse(location)) refuse("is not a valid URL");
   const { protocol, username, password, hostname, search } = new URL(location);
-  if (password || search || (username && protocol !== "ssh:")) {
-    refuse("URL must not hold credentials or a query; give them to git through a credential helper or an SSH key");
-  }
+  if (password || search || (username && protocol !== "ssh:")) refuse(noCredentials);
   if (hostname.startsWith("-") || username.startsWith("-")) refuse("is not a valid URL");
   return location.replace(/\/+$/, "");
 }

@@ -3,7 +3,7 @@ import type { ChangedFile, CommitRecord } from "@/lib/triage/commit";
 import { functionIn, streamPatches } from "./patch-stream";
 import { git, type GitOptions } from "./run";
 
-export const MAX_FILES = 5000;
+const MAX_FILES = 5000;
 const MAX_HUNKS = 200;
 
 const TEST_GATE =

@@ -5,6 +5,8 @@ import { createFiling, getGitHub, previewFiling } from "@/lib/api/filings";
 import { TestRepository } from "@/lib/testing/git";
 import { instancePerTest } from "@/lib/testing/instance";
 import { revertableIncident } from "@/lib/testing/revertable";
+import { drainJobs } from "../drain";
+import { filingJobs } from ".";
 
 const app = instancePerTest();
 
@@ -122,6 +124,12 @@ test("rate limits and server errors are waited out; a refusal is final until con
   await confirm("issue");
   expect(await work()).toMatchObject({ state: "filed", problem: null });
   expect(github.posts).toHaveLength(1);
+
+  // As when triage takes the incident back: there is then nothing to follow.
+  await app.db.incident.updateMany({ data: { tab: null } });
+  await app.db.filing.updateMany({ data: { nextCheckAt: new Date() } });
+  await drainJobs(app, filingJobs);
+  expect(await app.db.filing.findFirst()).toMatchObject({ state: "filed", nextCheckAt: null });
 });
 
 test("just before sending, it checks that nobody has reverted it or is about to", async () => {

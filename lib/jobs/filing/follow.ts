@@ -2,8 +2,8 @@ import { clamp } from "es-toolkit";
 import { connectToGitHub, setbackOf } from "@/lib/act/github/client";
 import type { Draft } from "@/lib/act/github/draft";
 import { readPost, remoteStateOf } from "@/lib/act/github/look";
+import { incidentOfFiling } from "@/lib/db/filings";
 import type { Filing } from "@/lib/db/generated/client";
-import { resolveIncident } from "@/lib/db/incidents/lookups";
 import { requestFetch } from "@/lib/db/repositories";
 import type { FilingContext } from "./send";
 
@@ -31,10 +31,10 @@ export async function followFiling(
   if (remoteState === "merged" && filing.remoteState !== "merged") {
     await requestFetch(db, (await db.branch.findUniqueOrThrow({ where: { id: draft.branchId } })).repositoryId);
   }
-  const { endedAt, tab } = await resolveIncident(db, filing.incidentId);
-  const nextCheckAt = endedAt || tab === "ended" ? null : new Date(next);
+  const incident = await incidentOfFiling(db, filing);
+  const nextCheckAt = !incident || incident.endedAt ? null : new Date(next);
   await db.filing.updateMany({
     where: { id: filing.id },
-    data: { remoteState, problem, greenAt: endedAt, nextCheckAt },
+    data: { remoteState, problem, greenAt: incident?.endedAt, nextCheckAt },
   });
 }

@@ -5,8 +5,8 @@ import { sendDraft } from "@/lib/act/github/send";
 import { branchEnd } from "@/lib/db/branch-history";
 import { readChainGraph } from "@/lib/db/chains";
 import { readCommitsBySha } from "@/lib/db/commits";
+import { incidentOfFiling } from "@/lib/db/filings";
 import type { Branch, Filing, Prisma, Repository } from "@/lib/db/generated/client";
-import { resolveIncident } from "@/lib/db/incidents/lookups";
 import { shortSha } from "@/lib/triage/commit";
 import type { JobContext } from "../job";
 
@@ -51,8 +51,9 @@ async function deliver(context: FilingContext, filing: Filing, draft: Draft, bra
       ? revertedBy
       : await findRevertAhead(github, draft, culprit, { tip: tip.sha, branch: branch.name });
   if (revert) return { refusal: `It is already reverted, by ${shortSha(revert)}.` };
-  const { endedAt } = await resolveIncident(db, filing.incidentId);
-  if (endedAt && endedAt > filing.confirmedAt) return { refusal: "The incident has ended since this was confirmed." };
+  const incident = await incidentOfFiling(db, filing);
+  if (!incident || (incident.endedAt && incident.endedAt > filing.confirmedAt))
+    return { refusal: "The incident has ended since this was confirmed." };
   if (Date.now() - filing.confirmedAt.getTime() > CONFIRMATION_LASTS_MS) {
     return { refusal: "It could not be sent within three hours. Confirm it again if it is still wanted." };
   }

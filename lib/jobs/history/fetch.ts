@@ -19,7 +19,7 @@ async function importBranches(context: ImportContext, repositoryId: number) {
     const isWatched = sources.some((source) => source.branch === branch.name);
     const outcome = await importBranch(context, branch).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
-      problems.push(error.message);
+      if (isWatched || error.code !== "invalid") problems.push(error.message);
       return "failed";
     });
     // Bots also build branches that the repository never had, such as those of pull requests.

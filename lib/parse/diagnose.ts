@@ -71,7 +71,7 @@ function diagnoseTest(section: Section, find: Find): Failure[] {
 /** These run tests or another build, which report their own failures. */
 const WRAPPER_TARGET = /(?:^|[\\/])(?:check|test\b|[\w-]*-stamps[\\/]|stage\d)|\.(?:util|ninja)$/;
 
-function kindOfTarget(target = ""): FailureKind {
+export function kindOfTarget(target = ""): FailureKind {
   if (/\.(?:o|obj|inc|bc|pcm|mod)$/.test(target)) return "compile-error";
   return /(?:^|\/)bin\/|\.(?:so[.\d]*|a|dylib|dll|exe|lib)$/.test(target) ? "link-error" : "test-failure";
 }

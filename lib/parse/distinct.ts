@@ -1,4 +1,3 @@
-import { isSanitizer } from "./causes";
 import type { Failure } from "./failure";
 import { isShard, stableTestName, testPath } from "./test-names";
 
@@ -7,7 +6,7 @@ export interface Entry {
 }
 
 /** It says that something failed, and next to nothing about why. */
-function isVague({ recognised, kind, stacks, mismatch }: Failure): boolean {
+export function isVague({ recognised, kind, stacks, mismatch }: Failure): boolean {
   return !recognised || (kind === "crash" && !stacks.length) || (kind === "filecheck" && !mismatch);
 }
 
@@ -88,48 +87,4 @@ export class DistinctFailures<T extends Entry> {
     this.byKey.set(`test ${stableTest}`, [index]);
     return true;
   }
-}
-
-/** The test keeps its name, its command and its place in its log. */
-function explainedBy(
-  report: Failure,
-  { test, stableTest, command, runLine, target, programArguments, runningPass, log }: Failure,
-): Failure {
-  return { ...report, test, stableTest, command, runLine, target, programArguments, runningPass, log };
-}
-
-/** Sanitizer bots send reports to files and print them in a later step. Gives each to the tests that it ended. */
-export function withSeparateReports<T extends Entry>(entries: T[]): T[] {
-  const reports = entries.map(({ failure }) => failure).filter(({ test, kind }) => !test && isSanitizer(kind));
-  const bySignature = new Map(reports.map((report) => [report.signature, report]));
-  const byFrame = new Map(reports.map((report) => [report.blameFrame, report]));
-  const only = bySignature.size === 1 ? reports[0] : undefined;
-  const placed = new Set<string>();
-  const explained = entries.map((entry) => {
-    const { failure } = entry;
-    if (!failure.test) return entry;
-    if (bySignature.has(failure.signature)) placed.add(failure.signature);
-    const diedSilently =
-      isVague(failure) && failure.command !== null && !failure.excerpt.some((line) => !line.startsWith("FileCheck "));
-    const report =
-      failure.kind === "crash" && failure.blameFrame
-        ? byFrame.get(failure.blameFrame)
-        : diedSilently
-          ? only
-          : undefined;
-    if (!report) return entry;
-    placed.add(report.signature);
-    return { ...entry, failure: explainedBy(report, failure) };
-  });
-  return explained.filter(({ failure }) => failure.test || !placed.has(failure.signature));
-}
-
-/** Takes the failures of one build's logs, in the order of its steps, and keeps each cause once. */
-export function mergeFailures<T extends Entry>(entries: T[]): T[] {
-  const distinct = new DistinctFailures<T>();
-  for (const entry of entries) distinct.add(entry);
-  const merged = withSeparateReports(distinct.entries);
-  // A log that says only that its step failed adds nothing to one that says why.
-  const isEmpty = ({ failure }: T): boolean => !failure.recognised && !failure.test && failure.kind === "test-failure";
-  return merged.every(isEmpty) ? merged : merged.filter((entry) => !isEmpty(entry));
 }

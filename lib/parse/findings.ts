@@ -1,4 +1,4 @@
-import { literal, RANK, type Finding, type Rule } from "./formats/format";
+import { literal, RANK, type Finding, type Place, type Rule } from "./formats/format";
 import { isNumberedFrame, textAt, type Line } from "./scan/line";
 
 /** A finding, with the lines that its indexes count in. */
@@ -27,6 +27,11 @@ function placed(finding: Finding, lines: Line[], at: number): Found {
 /** A compiler shows source with a line number, or above a caret. */
 function isSource(text: string, next: string): boolean {
   return /^\d+ \| /.test(text) || (/^(?:~[~ ]*)?\^[~ ]*$/.test(next) && !/\d: error: /.test(text));
+}
+
+function readBy({ pattern, read }: Rule, place: Place): Finding | null {
+  const match = pattern.exec(place.text);
+  return match && read(match, place);
 }
 
 /** Applies rules to lines. */
@@ -67,10 +72,19 @@ export class Finder {
   isReport = ({ text }: Line): boolean => this.rulesFor(text).some(({ pattern }) => pattern.test(text));
 
   private readAt(lines: Line[], at: number, text: string, isBrief: boolean): Found | undefined {
-    for (const { pattern, read } of this.rulesFor(text)) {
-      const match = pattern.exec(text);
-      const finding = match && read(match, { lines, at, text, isBrief });
-      if (finding) return placed(finding, lines, at);
+    for (const rule of this.rulesFor(text)) {
+      const finding = readBy(rule, { lines, at, text, isBrief });
+      if (finding) return this.relayedFault(finding, lines, at) ?? placed(finding, lines, at);
+    }
+    return undefined;
+  }
+
+  private relayedFault({ relays, end = 0 }: Finding, lines: Line[], at: number): Found | undefined {
+    for (let index = at + 1; relays && index < end; index++) {
+      const text = textAt(lines, index);
+      const inner = this.rulesFor(text).map((rule) => readBy(rule, { lines, at: index, text, isBrief: true }));
+      const fault = inner.find((finding) => finding?.rank === RANK.machine);
+      if (fault) return placed({ ...fault, start: at, end }, lines, index);
     }
     return undefined;
   }

@@ -160,6 +160,22 @@ const MUST_MATCH = [
     "infra",
     "resolve host",
   ],
+  [
+    "CMake Error at a.cmake:3 (file):\n  file failed to open (No space left on device):\n\n    /b/x",
+    "infra",
+    "No space",
+  ],
+  [
+    'Traceback (most recent call last):\n  File "a.py", line 7, in f\nOSError: [Errno 28] No space left on device',
+    "infra",
+    "No space",
+  ],
+  [
+    "a.c:12:1: omptarget fatal error 1: failure of target construct\nAborted (core dumped)",
+    "offload",
+    "target construct",
+  ],
+  ["C:\\w\\unittests\\MapTest.cpp(31): error: a message of its own", "gtest unittests/MapTest.cpp:31", "of its own"],
   ["sccache: error: Server startup failed", "infra", "startup"],
   ["##[error]The runner has received a shutdown signal.", "infra", "shutdown"],
   ["Build timed out (after 120 minutes). Marking the build as aborted.", "infra", "120 minutes"],

@@ -89,6 +89,18 @@ describe("lit", () => {
     ).toEqual(["assertion S :: a.ll"]);
   });
 
+  test("a report quoted before its test is that test's", () => {
+    expect(found(ASSERTION, "In full:", block("S :: a.ll", "opt", ASSERTION))).toEqual(["assertion S :: a.ll"]);
+  });
+
+  test("a broken pipe is the fault of the program that closed it", () => {
+    const output = [
+      "LLVM ERROR: IO failure on output stream: Broken pipe",
+      "error: no check strings found with prefix 'A:'",
+    ];
+    expect(found(block("S :: a.ll", "llc | FileCheck", output))).toEqual(["filecheck S :: a.ll"]);
+  });
+
   test("a block without its heading is named by the summary", () => {
     expect(found(block("S :: a.ll", "opt /w/test/a.ll", ASSERTION).slice(2), listing("S :: a.ll"))).toEqual([
       "assertion S :: a.ll",
@@ -212,6 +224,11 @@ describe("builds", () => {
     expect(found("FAILED: x/a.o", "cc", full, "FAILED: x/b.o", "cc", full)).toEqual(["infra x/a.o"]);
   });
 
+  test("a command whose first copy is cut off counts once", () => {
+    const command = ["FAILED: x/a.o", "cc -c a.c"];
+    expect(found(command, "Step 9 (build) failure: build (failure)", command, error)).toEqual(["compile-error x/a.o"]);
+  });
+
   test("a nested build's failure is not its parent's too", () => {
     const parent = ["FAILED: runtimes/runtimes-stamps/runtimes-build", "cmake --build ."];
     expect(
@@ -296,7 +313,7 @@ describe("a build's several logs", () => {
   test("a report in a later step explains the tests that it ended, and no other", () => {
     const tests = [
       block("S :: a.ll", "opt", died("ns::Pool::grow()")),
-      block("S :: b.ll", "opt"),
+      block("S :: b.ll", "opt", "b.script: line 1: 77 Aborted  opt"),
       block("S :: c.ll", "opt", died("ns::other()")),
     ];
     expect(outline(merged(tests.flat(), LEAK))).toEqual([

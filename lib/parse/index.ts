@@ -1,6 +1,6 @@
 import { describe, unrecognised } from "./describe";
 import { diagnose, listedFailure } from "./diagnose";
-import { DistinctFailures, withSeparateReports, type Entry } from "./distinct";
+import { DistinctFailures, type Entry } from "./distinct";
 import type { Failure } from "./failure";
 import { Finder } from "./findings";
 import { RULES } from "./formats";
@@ -9,14 +9,15 @@ import { projectRule } from "./formats/project";
 import { CUES, Framer } from "./framing";
 import { LIT_DECOYS } from "./framing/lit";
 import { Outline } from "./framing/outline";
+import { withoutEchoes } from "./merge";
 import type { ProjectPattern } from "./patterns-schema";
 import { MarkerSearch } from "./scan/markers";
 import { Scanner } from "./scan/scanner";
 
-export { mergeFailures } from "./distinct";
+export { mergeFailures } from "./merge";
 
 /** Raise it whenever a log may give other failures or signatures: stored logs are then parsed again. */
-export const PARSER_VERSION = 2;
+export const PARSER_VERSION = 3;
 
 export const MAX_FAILURES = 50_000;
 /** Later failures keep only the top of their stack and of their excerpt. */
@@ -113,7 +114,7 @@ export function createParser({ failed = false, patterns = [], blockBytes }: Pars
       const lineCount = scanner.end();
       outline.listener.section(outline.section);
       const hasFailed = failed || outline.failure !== null;
-      const failures = withSeparateReports(distinct.entries)
+      const failures = withoutEchoes(distinct.entries)
         .map(({ failure }) => failure)
         .filter((failure) => hasFailed || !outline.exitedWell || !couldBeRecovered(failure));
       if (hasFailed && !failures.length) failures.push(lastResort?.() ?? unexplainedStep(outline, framer));

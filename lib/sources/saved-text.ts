@@ -91,7 +91,8 @@ function isHtml(head: string): boolean {
 }
 
 /** A piece cut from a page's source, with its entities and without its tags. */
-const isEscaped = (head: string): boolean => /&(?:lt|gt|quot|#39|#x27);/.test(head) && !/[<>]/.test(head);
+const isEscaped = (head: string): boolean =>
+  /&(?:lt|gt|quot|#39|#x27);/.test(head) && !head.includes("<") && !/[^\s>] ?>/.test(head);
 
 async function htmlAsText(html: string): Promise<string> {
   const { convert } = await import("html-to-text");

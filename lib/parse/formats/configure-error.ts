@@ -27,7 +27,7 @@ export const configureErrorRules: Rule[] = [
     read([, place, inline], { lines, at }) {
       const end = inline ? at + 1 : endOfMessage(lines, at);
       const message = inline ?? joinLines(lines.slice(at + 1, Math.min(end, at + 1 + MAX_MESSAGE_LINES)));
-      return { ...configureError(message || "CMake Error", place), end };
+      return { ...configureError(message || "CMake Error", place), end, relays: true };
     },
   },
   {

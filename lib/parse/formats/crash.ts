@@ -133,7 +133,7 @@ export const crashRules: Rule[] = [
       "Trace/B",
     ],
     pattern: new RegExp(
-      String.raw`(?:^|: line \d+: +\d+ |^\d+ |unable to execute command: |\*\*\* \[[^\]]{1,500}\] |terminated with signal \d+ \[)(${SIGNAL_NAME})(?=$|: \d| +\(core| {2}|\]| [./])`,
+      String.raw`(?:^|: line \d+: +\d+ |^\d+ |sh: \d+: |unable to execute command: |\*\*\* \[[^\]]{1,500}\] |terminated with signal \d+ \[)(${SIGNAL_NAME})(?=$|: \d| +\(core| {2}|\]| [./])`,
     ),
     read: ([, name = ""]) => crash(name, RANK.signal),
   },
@@ -144,6 +144,11 @@ export const crashRules: Rule[] = [
       const death = status ? deathByStatus(Number(status)) : text;
       return death ? crash(death, RANK.signal) : null;
     },
+  },
+  {
+    markers: ["dumped core"],
+    pattern: /^timeout: (the monitored command dumped core)/,
+    read: ([, message = ""]) => crash(message, RANK.signal),
   },
   {
     markers: ["Exit Code: ", "error: ", "exit: -1", "exit: -6", "exit: -4", "exit: -7", "exit: -8"],

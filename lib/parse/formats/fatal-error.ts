@@ -27,6 +27,8 @@ function fatalError(message: string, reason: string, { lines, at }: Place): Find
     identity: [],
     follows: reason === "aborting",
   };
+  // The next program in the pipe has failed first.
+  if (reason.endsWith("Broken pipe")) return { ...finding, rank: RANK.echo, identity: [reason], within: "test" };
   const start = VERIFIER_VERDICT.test(reason) ? complaintBefore(lines, at) : -1;
   const complaint = lines[start]?.text.replace(BAD_MACHINE_CODE, "Bad machine code: $1");
   if (complaint) return { ...finding, start, message: `${message} ${complaint}`, identity: [steady(complaint)] };

@@ -41,6 +41,8 @@ export interface Finding extends Partial<Details> {
   unit?: string;
   /** It belongs to the report before it, if there is one. */
   follows?: boolean;
+  /** Its message may pass on a fault of the machine, which is then the cause. */
+  relays?: boolean;
   /** Output of another program that it quotes. */
   quoted?: Line[];
   recognised?: boolean;

@@ -34,7 +34,9 @@ export const gtestRules: Rule[] = [
   },
   {
     markers: ["error: "],
-    pattern: new RegExp(String.raw`^(.+\(\d+\)|unknown file): error: ((?:${OPENING}).*)`),
+    pattern: new RegExp(
+      String.raw`^(.+\(\d+\)|unknown file): error: ((?:${OPENING}|(?<=[tT]ests?\.c(?:pp|c)\(\d+\): error: )).*)`,
+    ),
     read: ([, place = "", opening = ""], where) => expectation(place, opening, where),
   },
 ];

@@ -2,7 +2,7 @@ import { textAt } from "../scan/line";
 import { RANK, steady, type Finding, type Rule } from "./format";
 
 const RUNTIME = String.raw`"?(?:[Ll]ibomptarget|omptarget|PluginInterface|CUDA|AMDGPU|HSA|LEVEL_ZERO|OFFLOAD|(?:TARGET|Target) \w+ RTL)"?`;
-const REPORT = new RegExp(String.raw`^${RUNTIME} (?:fatal )?(error|ERROR|message)(?: \d+)?: (.*)`);
+const REPORT = new RegExp(String.raw`^(?:\S+:\d+: )?${RUNTIME} (?:fatal )?(error|ERROR|message)(?: \d+)?: (.*)`);
 const ADVICE = /^(?:Consult https?:|Run with |Source location information|Use LIBOMPTARGET|Visit https?:)/;
 const MAX_LINES_TO_ERROR = 60;
 

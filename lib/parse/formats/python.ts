@@ -27,6 +27,7 @@ export const pythonRules: Rule[] = [
         end: Math.min(last + 1, lines.length),
         identity: [steady(message).slice(0, 80)],
         within: "test",
+        relays: true,
       };
     },
   },

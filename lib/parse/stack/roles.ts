@@ -17,13 +17,13 @@ const RUNTIME = oneOf(
   String.raw`_*(?:interceptor|sanitizer|asan|lsan|msan|tsan|ubsan|hwasan)(?:_|::).*|wrap_\w+|cxa_at_exit_wrapper`,
   String.raw`operator (?:new|delete).*|_Z(?:n[wa]|d[la])\w+|(?:__libc_|__GI___libc_|_int_)?(?:malloc|calloc|realloc|c?free)`,
   String.raw`aligned_alloc|posix_memalign|memalign|strn?dup|backtrace|killpg|err|_nl_load_domain|__libc_message`,
-  String.raw`_*start|__libc_start\w+|start_thread|_*clone3?|thread_start|_pthread_start`,
+  String.raw`_start|__libc_start\w+|start_thread|__clone3?|clone3|thread_start|_pthread_start`,
   String.raw`invoke_main|__scrt_\w+|mainCRTStartup|BaseThreadInitThunk|RtlUserThreadStart`,
 );
 const RUNTIME_FILE =
   /(?:compiler-rt\/lib|libsanitizer)\/(?:[almt]san|ubsan|hwasan|sanitizer_common|interception)\/(?!tests\/)|(?:^|\/)(?:(?:[almt]san|hwasan)_(?:interceptors|new_delete|malloc)\w*|sanitizer_common_[a-z_]+|Signals)\.(?:cpp|cc|inc)$/;
 const RUNTIME_MODULE =
-  /^(?:(?:lib)?clang_rt\.|lib(?:[alt]|ub|hwa)san\.|ucrtbased?\.|ntdll\.|kernel(?:32|base)\.|vcruntime|linux-vdso|libdyld\.|libsystem_(?:kernel|pthread)\.)/i;
+  /^(?:(?:lib)?clang_rt\.|lib(?:[alt]|ub|hwa)san\.|ucrtbased?\.|ntdll\.|kernel(?:32|base)\.|vcruntime|linux-vdso|libdyld\.|dyld$|libsystem_(?:kernel|pthread)\.)/i;
 const C_LIBRARY_MODULE = /^(?:libc|libm|libpthread|libstdc\+\+|libc\+\+(?:abi)?|libsystem_\w+)[.-]/;
 /** In a sanitizer's stack, these are its interceptors. */
 const C_FUNCTION =

@@ -2,10 +2,17 @@ import { Argument, Command, Option } from "commander";
 import { wholeNumber } from "@/lib/cli/shared/options";
 import { measureLab } from "./lab";
 import { report } from "./measure";
+import { measureParser } from "./parse";
 import { datasets, measureScale, SCALE_PARTS } from "./scale";
 import { LLVM_SIZE } from "./simulator/sizes";
 
 const OTHER_PARTS: Record<string, () => Promise<void>> = {
+  async parse() {
+    report(
+      "The parser",
+      (await measureParser()).map(({ name, value, unit }) => [name, value, unit]),
+    );
+  },
   async lab() {
     const { redBots, delay } = await measureLab();
     report('"Which bots are red, and why?" on the live lab', Object.entries(redBots));

@@ -28,7 +28,7 @@ export interface Stage extends Dataset {
 
 async function pointSourcesAt({ db }: Context, url: string): Promise<Stage["sourceIds"]> {
   const options = { backfillDays: 30, pollSeconds: 86_400 };
-  const idle = { kind: "buildbot", url, options, syncedAt: new Date(), nextSyncAt: new Date("2999-01-01") } as const;
+  const idle = { kind: "buildbot", url, options, syncedAt: new Date(), nextSyncAt: null } as const;
   const { id, repositoryId, branch } = await db.source.update({ where: { name: SOURCE_NAME }, data: idle });
   const second = await db.source.create({ data: { ...idle, name: "A second master", repositoryId, branch } });
   return [id, second.id];

@@ -43,11 +43,11 @@ function IncidentView({ incident }: { incident: Incident }) {
         <div className={STACK}>
           {isRegression(incident.class) && <BisectionSection incident={incident} />}
           <BotsSection incident={incident} />
-          {incident.testCount > 1 && <TestsSection incident={incident} />}
         </div>
         <div className={STACK}>
           <ChainSection incident={incident} />
           <HistorySection incident={incident} />
+          {incident.testCount > 1 && <TestsSection incident={incident} />}
         </div>
       </div>
       <RevertLauncher incident={incident} />

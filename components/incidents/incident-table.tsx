@@ -53,7 +53,7 @@ function BotsCell({ incident: { builders, builderCount, failingBuilderCount, onl
   const isPartial = state !== "ended" && failingBuilderCount > 0 && failingBuilderCount < builderCount;
   return (
     <>
-      <p className="truncate" title={only.join(", ")}>
+      <p className="line-clamp-2 wrap-anywhere" title={only.join(", ")}>
         {isPartial && `${failingBuilderCount} of `}
         {plural(builderCount, "bot")}
         {only.length > 0 && <span className="text-muted"> · {only.join(", ")}</span>}

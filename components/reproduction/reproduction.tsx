@@ -56,7 +56,7 @@ export function ReproductionView({ reproduction }: { reproduction: Reproduction 
         </p>
       )}
       {form ? (
-        <CodeBlock label={form.file} text={form.text} nowrap maxHeight="max-h-64" />
+        <CodeBlock label={form.file} text={form.text} nowrap maxHeight="max-h-80" />
       ) : (
         <Steps {...reproduction} />
       )}

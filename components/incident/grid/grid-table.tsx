@@ -14,7 +14,8 @@ type Grid = OutputOf<typeof getIncidentGrid>;
 const FLAT_COLUMNS = 16;
 const WORDS = { pass: "passed", fail: "failed", unknown: "could not tell" };
 const ENDINGS = { fixed: "fix", reverted: "revert", "test-disabled": "off", recovered: "end" };
-const NAME_CELL = "sticky left-0 z-10 w-px border-r bg-surface px-3 text-left font-normal";
+const NAME_CELL =
+  "sticky left-0 z-10 w-px shadow-[inset_-1px_0_var(--color-line)] bg-surface px-3 text-left font-normal";
 
 function tagOf({ topSuspect, ending }: Incident, sha: string): string | null {
   if (sha === topSuspect?.commit.sha) return formatPercent(topSuspect.probability);

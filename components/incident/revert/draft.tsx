@@ -36,7 +36,7 @@ export function DraftEditor({ label, draft }: { label: string; draft: Draft }) {
       </div>
       <Textarea
         id={id}
-        rows={11}
+        rows={16}
         spellCheck={false}
         className="font-mono text-xs"
         value={draft.text}

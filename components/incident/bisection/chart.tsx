@@ -56,8 +56,8 @@ export function ProbabilityChart({ bisection: { commits, next, outside, failRate
                   className="relative flex w-full max-w-14 min-w-px justify-center rounded-t-xs bg-accent"
                   style={{ height: height(bar.probability) }}
                 >
-                  {(labelled || bar.probability >= NOTABLE) && (
-                    <span className="absolute -top-5 text-xs font-medium tabular-nums">
+                  {bar.probability >= (labelled ? 0.01 : NOTABLE) && (
+                    <span className="absolute -top-5 bg-surface text-xs font-medium tabular-nums">
                       {formatPercent(bar.probability)}
                     </span>
                   )}

@@ -71,7 +71,7 @@ export function NextProbe({ bisection }: { bisection: Bisection }) {
           <Prose text={next.why} />
         </p>
       </div>
-      <CodeBlock label="the probe's command" text={next.command} maxHeight="max-h-36" />
+      <CodeBlock label="the probe's command" text={next.command} nowrap maxHeight="max-h-36" />
       <MarkButtons id={id} sha={next.sha} />
       <Disclosure title="Mark another commit">
         <MarkAnother bisection={bisection} />

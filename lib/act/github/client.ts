@@ -10,7 +10,7 @@ const environmentSchema = z.object({
   GITHUB_TOKEN: z
     .string()
     .trim()
-    .regex(/^[!-~]+$/, "must be one word")
+    .regex(/^[\x21-\x7e]+$/, "must be one word")
     .optional(),
   GITHUB_API_URL: z
     .url({ protocol: /^https?$/ })

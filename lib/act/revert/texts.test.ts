@@ -65,7 +65,7 @@ test("titles and commit messages mention nobody and close no issue", () => {
   fc.assert(
     fc.property(story, (given) => {
       const withoutUrls = commitMessage(given).replace(/https:\S+/g, "");
-      expect(`${issueTitle(given)} ${withoutUrls}`).not.toMatch(/(?<!\w)@\w|#\d/);
+      expect(`${issueTitle(given)} ${withoutUrls}`).not.toMatch(/\B@\w|#\d/);
       expect(issueTitle(given)).not.toContain("\n");
     }),
   );

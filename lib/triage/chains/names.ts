@@ -25,7 +25,7 @@ export function pullRequestOf(subject: string): number | null {
 
 const lastMatch = (text: string, pattern: RegExp): string | undefined => [...text.matchAll(pattern)].at(-1)?.[1];
 
-export const SVN_TRAILER = /^(?:llvm-svn[:=] ?|git-svn-id: [^\s@]+@)(\d+).*/gm;
+export const SVN_TRAILER = /^(?:llvm-svn[:=] ?|git-svn-id: [^\s@]+@)(\d+)\b.*/gm;
 export const REVIEW_TRAILER = /^[ \t]*Differential(?: Revision| review)?:\s*(?:\S*\/)?(D\d+)/gim;
 
 export const reviewOf = (body: string): string | undefined => lastMatch(body, REVIEW_TRAILER);

@@ -15,7 +15,7 @@ const MAX_SVN_RANGE = 100;
 
 const FORMS: [RegExp, (groups: string[]) => Pick<Reference, "names" | "repository">][] = [
   [
-    /https?:\/\/[^\s/]+\/([\w.-]+\/[\w.-]+)(?:\/-)?\/(?:pull|merge_requests)\/(\d+)\S*/y,
+    /https?:\/\/[^\s/]+\/([\w.-]+\/[\w.-]+)(?:\/-)?\/(?:pull|merge_requests)\/(\d+)\b\S*/y,
     ([repository, n]) => ({ names: [`#${n}`], repository }),
   ],
   [/https?:\/\/\S*?(?:\/commits?\/|\/rG|\/\+\/|[?;&](?:id|h)=)([0-9a-f]{7,64})\b/y, ([sha = ""]) => ({ names: [sha] })],
@@ -37,7 +37,7 @@ const FORMS: [RegExp, (groups: string[]) => Pick<Reference, "names" | "repositor
 function revisionsBetween(text: string, first: Reference | undefined, last: Reference): Reference[] {
   const [from, to] = [first, last].map((end) => Number(/^r(\d+)$/.exec(end?.names[0] ?? "")?.[1]));
   if (!first || !from || !to || Math.abs(to - from) > MAX_SVN_RANGE) return [];
-  if (!/^\s*(?:-|–|\.{2,3}|:|to|through|thru)\s*$/.test(text.slice(first.end, last.index))) return [];
+  if (!/^\s*(?:[-–:]|\.{2,3}|to|through|thru)\s*$/.test(text.slice(first.end, last.index))) return [];
   return range(Math.min(from, to) + 1, Math.max(from, to)).map((n) => ({ ...last, names: [`r${n}`] }));
 }
 

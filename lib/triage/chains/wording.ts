@@ -20,7 +20,7 @@ const MAX_MESSAGE = 20_000;
 
 const REVERT = String.raw`revert(?:s|ing)?|rever[st]e|back(?:s|ing|ed)?[ -]?out|backing \w+ out|roll(?:s|ing|ed)?[ -]?back|undo(?:es|ing)?|un-?(?:commit|apply)`;
 const RELAND = String.raw`re-?(?:land|commit|appl[yi]|submit|instat|introduc)\w*|un-?revert\w*|restor(?:e|es|ing)|bring(?:s|ing)? back|roll(?:ing)?[ -]forward|re-?do(?:ing)?`;
-const VERB = new RegExp(String.raw`\b(?:(${REVERT}|(?<=^|\n|also |I |I've )reverted)|(${RELAND}))\b`, "gi");
+const VERB = new RegExp(String.raw`\b(?:(${REVERT}|(?<=^|\n|also |I |I've )reverted)|${RELAND})\b`, "gi");
 /** After one of these, a reference is a reason or a remark, and no longer the verb's object. */
 const ASIDE =
   /\b(?:after|as|because|before|broke\w*|break\w*|by|caus\w+|due|fix\w*|for|now|once|see|since|so|until|was|were|when|which|while|with|reverted)\b|[.;!?]\s|\n\s*\n/i;
@@ -74,7 +74,7 @@ function claimAt(text: string, verbs: Verb[], index: number): LinkKind | null {
 function unquotedTitle(subject: string, verb: Verb | undefined): string {
   const title = verb ? subject.slice(verb.end) : subject;
   const [first] = findReferences(title);
-  const skip = first && /^\W*(?:of|commit)?\W*$/.test(title.slice(0, first.index)) ? first.end : 0;
+  const skip = first && /^\W*(?:(?:of|commit)\W*)?$/.test(title.slice(0, first.index)) ? first.end : 0;
   return title.slice(skip).replace(RETRY, "");
 }
 

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { UserError } from "@/lib/errors";
 import { createParser, type ParseOptions, type ParseResult } from "@/lib/parse";
@@ -19,7 +20,13 @@ async function parseFile(file: string, options: ParseOptions): Promise<ParseResu
   return parser.end();
 }
 
+/** In a run this short, Node 20 spends more on optimising lukewarm code than it saves. Later versions lack the flag. */
+function optimiseOnlyHotCode(): void {
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1500000");
+}
+
 async function parseFiles(files: string[], options: Options): Promise<void> {
+  optimiseOnlyHotCode();
   const config = options.config ?? (existsSync(CONFIG_FILE) ? CONFIG_FILE : undefined);
   const patterns = config ? await readPatterns(config) : [];
   for (const [index, file] of files.entries()) {

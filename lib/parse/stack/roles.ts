@@ -67,12 +67,14 @@ export const TELLING_FRAMES = 3;
 export class FrameList {
   readonly frames: Frame[] = [];
   private components = 0;
+  private hasReporter = false;
   private followsReporter = false;
 
   constructor(private readonly inSanitizer: boolean) {}
 
   get hasTellingFrames(): boolean {
-    return this.components >= TELLING_FRAMES;
+    // A sanitizer starts at the fault itself, unless it caught an abort.
+    return this.components >= (this.inSanitizer && !this.hasReporter ? 1 : TELLING_FRAMES);
   }
 
   add(frame: UnjudgedFrame): void {
@@ -81,6 +83,7 @@ export class FrameList {
     if (this.followsReporter) {
       for (const callee of this.frames) callee.role = "plumbing";
       this.components = 0;
+      this.hasReporter = true;
     }
     const role = this.followsReporter ? "plumbing" : roleOf(frame, this.inSanitizer);
     if (role === "component") this.components++;

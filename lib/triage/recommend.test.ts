@@ -42,8 +42,8 @@ it.each([
   [{ onlyUntrusted: true, ...withSuspect({ proof: "verified" }) }, "ask-author", "untrusted-builders"],
   [withSuspect({ ageDays: 4 }), "ask-author", "old-change"],
   [withSuspect({ dependants: 20 }), "ask-author", "much-depends-on-it"],
-  [{ state: "fix-landed", remedy: { kind: "revert", sha: "b".repeat(40) } }, "wait", "revert-landed"],
-  [{ state: "fix-landed", remedy: { kind: "fix", sha: null } }, "wait", "fix-landed"],
+  [{ state: "fix-landed", remedy: { kind: "reverted", sha: "b".repeat(40) } }, "wait", "revert-landed"],
+  [{ state: "fix-landed", remedy: { kind: "fixed", sha: null } }, "wait", "fix-landed"],
   [{ class: "flaky" }, "not-a-commit", "flaky"],
   [{ class: "stale-build" }, "not-a-commit", "stale-build"],
 ])("answers %j with %s", (change, action, code) => {

@@ -3,6 +3,7 @@ import { percent } from "./percent";
 import {
   isRegression,
   type Action,
+  type EndingKind,
   type IncidentClass,
   type IncidentState,
   type ReasonCode,
@@ -19,7 +20,7 @@ export interface Situation {
   class: IncidentClass;
   state: IncidentState;
   /** The revert or fix that has landed, where it is known. */
-  remedy: { kind: "revert" | "fix"; sha: string | null } | null;
+  remedy: { kind: EndingKind; sha: string | null } | null;
   range: "known" | "incomplete" | "open";
   suspect: {
     sha: string;
@@ -80,9 +81,13 @@ const NOT_A_COMMIT: Partial<Record<IncidentClass, Finding>> = {
 function waiting({ state, remedy }: Situation): Finding {
   const wouldChange = "A failure in a build that has the change.";
   const commit = remedy?.sha ? ` in ${shortSha(remedy.sha)}` : "";
+  if (remedy?.kind === "test-disabled") {
+    const text = `The test was disabled${commit}, so the fault may still be there.`;
+    return { code: "test-disabled", text, wouldChange: "The test running again." };
+  }
   if (state === "ended")
     return { code: "ended", text: "It has ended; nothing is left to do.", wouldChange: "Failing again." };
-  if (remedy?.kind === "revert") return { code: "revert-landed", text: `A revert has landed${commit}.`, wouldChange };
+  if (remedy?.kind === "reverted") return { code: "revert-landed", text: `A revert has landed${commit}.`, wouldChange };
   return { code: "fix-landed", text: `A fix has landed${commit}.`, wouldChange };
 }
 

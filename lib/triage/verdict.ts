@@ -48,6 +48,7 @@ export const reasonCodeSchema = z.enum([
   "much-depends-on-it",
   "revert-landed",
   "fix-landed",
+  "test-disabled",
   "ended",
   "flaky",
   "infrastructure",

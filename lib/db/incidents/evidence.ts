@@ -1,7 +1,7 @@
 import type { Failure } from "@/lib/parse/failure";
 import type { Setup } from "@/lib/triage/incidents/environment";
 import type { Breakage, BuilderState, Key, Outcome, PlacedCommit, PlacedLink, Run } from "@/lib/triage/incidents/types";
-import { readCommitsById } from "../commits";
+import { readCommitsById, type StoredCommit } from "../commits";
 import type { Db } from "../connection";
 import { failureFromRow } from "../failures";
 import { Prisma, type Failure as FailureRow } from "../generated/client";
@@ -145,4 +145,12 @@ export async function readCommitsMentioning(
     branchId,
     rows.map(({ id }) => id),
   );
+}
+
+/** Oldest first. */
+export async function readCommitsAt(db: Db, branchId: number, positions: number[]): Promise<StoredCommit[]> {
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    SELECT "commitId" AS id FROM "BranchCommit" WHERE "branchId" = ${branchId} AND position = ANY(${positions}::int[])`;
+  const ids = rows.map(({ id }) => id);
+  return readCommitsById(db, branchId, ids);
 }

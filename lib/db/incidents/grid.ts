@@ -1,13 +1,14 @@
 import { groupBy, sortBy, uniq } from "es-toolkit";
 import type { z } from "zod";
 import type { getIncidentGrid } from "@/lib/api/incidents";
-import { detailsSchema } from "@/lib/triage/incidents/details";
+import { detailsSchema, type Milestone } from "@/lib/triage/incidents/details";
 import { columnsOf, mostTellingCell, type Cell } from "@/lib/triage/incidents/grid";
 import type { Run } from "@/lib/triage/incidents/types";
 import { branchEnd } from "../branch-history";
 import { summarizeCommits } from "../commit-summaries";
-import { readCommitsById, readCommitsBySha } from "../commits";
+import { readCommitsBySha } from "../commits";
 import type { Db } from "../connection";
+import { readCommitsAt } from "./evidence";
 import type { IncidentRow } from "./lookups";
 
 const MAX_ROWS = { affected: 200, others: 20 };
@@ -41,21 +42,31 @@ function readBuilt(db: Db, branchId: number, positions: number[], steps: string[
     WHERE state = 'ready'`;
 }
 
+/** Whether its test was disabled at a position. */
+async function readDisabled(db: Db, branchId: number, milestones: Milestone[]): Promise<(position: number) => boolean> {
+  const shas = (kinds: Milestone["kind"][]): string[] =>
+    milestones.flatMap(({ kind, sha }) => (kinds.includes(kind) ? (sha ?? []) : []));
+  const off = shas(["test-disabled"]);
+  const switches =
+    off.length > 0 ? await readCommitsBySha(db, branchId, [...off, ...shas(["failing-again", "fixed"])]) : [];
+  return (position) => off.includes(switches.findLast((commit) => commit.position <= position)?.sha ?? "");
+}
+
 /** Between a run's passes, a build that does not show the failure could not tell. */
-function outcomeOf({ id, position, green, ranStep }: Built, runs: ShownRun[]): Cell {
+function outcomeOf({ id, position, green, ranStep }: Built, runs: ShownRun[], disabled: boolean): Cell {
   if (runs.some(({ failedBuildIds }) => failedBuildIds.includes(id))) return "fail";
   const within = runs.some(
     ({ lastPass, nextPass }) =>
       position > (lastPass?.position ?? -Infinity) && position < (nextPass?.position ?? Infinity),
   );
-  return green || (ranStep && !within) ? "pass" : "unknown";
+  return !disabled && (green || (ranStep && !within)) ? "pass" : "unknown";
 }
 
 export async function readGrid(
   db: Db,
   { id, branchId, rangeFrom, rangeTo, builderIds, details }: IncidentRow,
 ): Promise<Grid> {
-  const { span, suspects } = detailsSchema.parse(details);
+  const { span, suspects, milestones } = detailsSchema.parse(details);
   const runs = sortBy(await readRuns(db, id), [({ firstFailure }) => firstFailure.position]);
   if (!span || runs.length === 0) return { commits: [], rows: [], moreBuilders: 0 };
   const marked = await readCommitsBySha(
@@ -63,22 +74,12 @@ export async function readGrid(
     branchId,
     suspects.slice(0, SUSPECTS_MARKED).map(({ sha }) => sha),
   );
+  const isDisabledAt = await readDisabled(db, branchId, milestones);
   const range = rangeTo === null ? null : { after: rangeFrom, upTo: rangeTo };
   const edges = (range ? runs : runs.toReversed()).flatMap((run) => [run.firstFailure, run.lastPass]);
   const marks = uniq([...marked, ...edges].flatMap((one) => one?.position ?? []));
   const wanted = columnsOf({ range, span, marks, tip: (await branchEnd(db, branchId, "desc"))?.position ?? 0 });
-  const placed = await db.branchCommit.findMany({
-    where: { branchId, position: { in: wanted } },
-    select: { commitId: true },
-  });
-  const commits = await summarizeCommits(
-    db,
-    await readCommitsById(
-      db,
-      branchId,
-      placed.map(({ commitId }) => commitId),
-    ),
-  );
+  const commits = await summarizeCommits(db, await readCommitsAt(db, branchId, wanted));
   const positions = commits.map(({ position }) => position);
 
   const built = groupBy(
@@ -99,7 +100,7 @@ export async function readGrid(
           builds.map((build) => ({
             column: positions.indexOf(build.position),
             buildId: build.id,
-            outcome: outcomeOf(build, runsOf[builder.id] ?? []),
+            outcome: outcomeOf(build, runsOf[builder.id] ?? [], isDisabledAt(build.position)),
           })),
         ) ?? [],
     ),

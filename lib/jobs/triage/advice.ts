@@ -71,7 +71,7 @@ export async function advise(
   const situation: Situation = {
     class: standing.class,
     state: standing.state,
-    remedy: course.remedy && { kind: course.remedy.kind === "reverted" ? "revert" : "fix", sha: course.remedy.sha },
+    remedy: course.remedy,
     range: !inquiry.blame ? "open" : pass.branch.mayLackCommits ? "incomplete" : "known",
     suspect:
       (top &&

@@ -97,7 +97,7 @@ export async function describe(pass: Pass, subject: Subject): Promise<Descriptio
   const { example, standing, suspects, inquiry, course, open } = assessment;
   const { failure, breakage } = example;
   const tallies = tally(subject.symptoms, pass.keys);
-  const bots = botsOf(tallies, standing.state === "ended" ? [] : open, pass.builders, course.remedy !== null);
+  const bots = botsOf(tallies, standing.state === "ended" ? [] : open, pass.builders, course.remedy?.kind ?? null);
   const commit = await suspectCommit(pass, assessment);
   const places = await placesOf(pass, assessment);
   const details: Details = {
@@ -138,7 +138,7 @@ export async function describe(pass: Pass, subject: Subject): Promise<Descriptio
       testCount,
     },
     builderIds: bots.map(({ builderId }) => builderId),
-    failingBuilderCount: bots.filter(({ state }) => state !== "passed").length,
+    failingBuilderCount: ended ? 0 : standing.unresolvedBuilders,
     ...places.row,
     suspectSha: commit?.sha ?? null,
     suspectProbability: topSuspect(suspects)?.probability ?? null,

@@ -2,7 +2,15 @@ import { uniqBy } from "es-toolkit";
 import { groupedNear } from "@/lib/db/incidents/grouped";
 import { landedAtEnd } from "@/lib/triage/incidents/blame";
 import { groupLeads, mayMeet, type Studied } from "@/lib/triage/incidents/grouping";
-import { leadsOf, shapesIn, testsOf, windowOf, type Lead, type Window } from "@/lib/triage/incidents/leads";
+import {
+  breakagesOf,
+  leadsOf,
+  shapesIn,
+  testsOf,
+  windowOf,
+  type Lead,
+  type Window,
+} from "@/lib/triage/incidents/leads";
 import type { Keys, Symptom } from "@/lib/triage/incidents/types";
 import { testUnit } from "@/lib/triage/incidents/units";
 import { examplesToRead, inquire } from "./inquiry";
@@ -70,6 +78,9 @@ export async function regroup(pass: Pass, incidents: Incidents, working: Working
     }
     const leads = leadsOf(working.symptoms, keys);
     await pass.seen(leads.filter(({ window }) => window).flatMap(({ symptoms }) => examplesToRead(pass, symptoms)));
+    // With the last pass, which an incident's page names.
+    await pass.loadCommits(windowsOf(working.symptoms).map(({ after, upTo }) => ({ after: after - 1, upTo })));
+    await pass.loadBuilders(breakagesOf(working.symptoms).map(({ builderId }) => builderId));
     const all: Studied[] = [];
     for (const lead of leads) {
       const before = studied.get(lead.symptoms[0]);

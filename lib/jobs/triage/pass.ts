@@ -1,10 +1,10 @@
-import { memoize, uniq } from "es-toolkit";
+import { memoize, range, sortBy, uniq } from "es-toolkit";
 import type { Context } from "@/lib/context";
 import { branchEnd } from "@/lib/db/branch-history";
-import { readRange } from "@/lib/db/commits";
 import {
   readBreakages,
   readBuilderStates,
+  readCommitsAt,
   readKeys,
   readLinksWithin,
   readSeenFailures,
@@ -20,6 +20,10 @@ import type { BuilderState, Key, PlacedCommit, PlacedLink } from "@/lib/triage/i
 
 /** Of a longer stretch of commits, only the newest are looked at. */
 export const MAX_COMMITS = 1000;
+/** Links are few, so they are read for this many commits at a time. */
+const LINK_BLOCK = 256;
+
+const positionsIn = (after: number, upTo: number): number[] => range(Math.max(after, upTo - MAX_COMMITS) + 1, upTo + 1);
 
 async function fill<Id, Value>(
   known: Map<Id, Value>,
@@ -47,7 +51,7 @@ export class Pass {
   readonly builders = new Map<number, BuilderState>();
   readonly setups = new Map<number, Setup>();
   private readonly failures = new Map<string, SeenFailure>();
-  private readonly commitsAt = new Map<number, PlacedCommit | null>();
+  private readonly commitsAt = new Map<number, PlacedCommit>();
 
   private constructor(
     readonly context: Context,
@@ -115,37 +119,47 @@ export class Pass {
     });
   }
 
+  /** Reads the commits of many ranges at once. */
+  loadCommits(ranges: { after: number; upTo: number }[]): Promise<void> {
+    const positions = ranges.flatMap(({ after, upTo }) => positionsIn(after, upTo));
+    return fill(this.commitsAt, positions, async (missing) => {
+      const commits = await readCommitsAt(this.context.db, this.branch.branchId, missing);
+      return commits.map((commit): [number, PlacedCommit] => [commit.position, commit]);
+    });
+  }
+
   /** After one position, up to and with another; oldest first. */
   async commits(after: number, upTo: number): Promise<PlacedCommit[]> {
-    const count = Math.max(Math.min(upTo - after, MAX_COMMITS), 0);
-    const positions = Array.from({ length: count }, (_, index) => upTo - count + 1 + index);
-    const missing = positions.filter((position) => !this.commitsAt.has(position));
-    const [first, last] = [missing[0], missing.at(-1)];
-    if (first !== undefined && last !== undefined) {
-      for (const position of missing) this.commitsAt.set(position, null);
-      for (const commit of await readRange(this.context.db, this.branch.branchId, first - 1, last))
-        this.commitsAt.set(commit.position, commit);
-    }
-    return positions.flatMap((position) => this.commitsAt.get(position) ?? []);
+    await this.loadCommits([{ after, upTo }]);
+    return positionsIn(after, upTo).flatMap((position) => this.commitsAt.get(position) ?? []);
   }
 
   async commitAt(position: number | null | undefined): Promise<PlacedCommit | undefined> {
     return typeof position === "number" ? (await this.commits(position - 1, position))[0] : undefined;
   }
 
-  private readonly linksWithin = memoize(
-    ([end, after, upTo]: ["from" | "to", number, number]) =>
-      readLinksWithin(this.context.db, this.branch.branchId, end, after, upTo),
+  private readonly linkBlock = memoize(
+    ([end, block]: ["from" | "to", number]) =>
+      readLinksWithin(this.context.db, this.branch.branchId, end, block * LINK_BLOCK - 1, (block + 1) * LINK_BLOCK - 1),
     { getCacheKey: String },
   );
 
+  private async linksWithin(end: "from" | "to", after: number, upTo: number): Promise<PlacedLink[]> {
+    const links: PlacedLink[] = [];
+    for (let block = Math.floor((after + 1) / LINK_BLOCK); block * LINK_BLOCK <= upTo; block++) {
+      links.push(...(await this.linkBlock([end, block])));
+    }
+    const within = links.filter((link) => link[`${end}Position`] > after && link[`${end}Position`] <= upTo);
+    return sortBy(within, ["fromPosition", "toPosition", "kind"]);
+  }
+
   /** The links to commits of a range. */
   linksTo(after: number, upTo: number): Promise<PlacedLink[]> {
-    return this.linksWithin(["to", Math.max(after, upTo - MAX_COMMITS), upTo]);
+    return this.linksWithin("to", Math.max(after, upTo - MAX_COMMITS), upTo);
   }
 
   /** The links that the commits after a position make; with no end, up to the tip. */
   linksFrom(after: number, upTo: number | null): Promise<PlacedLink[]> {
-    return this.linksWithin(["from", after, Math.min(upTo ?? this.branch.tip, after + MAX_COMMITS)]);
+    return this.linksWithin("from", after, Math.min(upTo ?? this.branch.tip, after + MAX_COMMITS));
   }
 }

@@ -384,7 +384,14 @@ describe("endings", () => {
       files: [{ path: "llvm/test/Transforms/GVN/lit.local.cfg", tests: "disables" }],
     });
     s.build("a", s.others());
-    expect(await s.incidents()).toMatchObject([{ ending: { kind: "test-disabled", commit: { position: off } } }]);
+    const [incident] = await s.incidents();
+    expect(incident).toMatchObject({
+      ending: { kind: "test-disabled", commit: { position: off } },
+      bots: [{ state: "masked", nextPass: null }],
+    });
+    expect(codes(incident)).toEqual(["test-disabled"]);
+    const { rows } = await instance.api(getIncidentGrid, { id: incident.id });
+    expect(rows[0].cells.map(({ outcome }) => outcome)).toEqual(["pass", "fail", "unknown"]);
   });
 });
 

@@ -10,9 +10,15 @@ import type { Pass } from "./pass";
 /** A signature that has come and gone more often than this is judged without looking at each of its commits. */
 const MAX_STUDIED = 12;
 
+/** Where it ended on the bots that have passed since. */
+function firstEnding(breakages: Breakage[]): { after: number; upTo: number } | null {
+  const closing = closingOf(breakages.filter(({ nextPass }) => nextPass));
+  return closing && closing.upTo !== null ? { after: closing.after, upTo: closing.upTo } : null;
+}
+
 async function study(pass: Pass, breakages: Breakage[], tests: string[]): Promise<Cluster> {
-  const [range, closing] = [rangeOf(breakages), closingOf(breakages.filter(({ nextPass }) => nextPass))];
-  if (!range || !closing || closing.upTo === null) return { breakages, explained: false, disabled: false };
+  const [range, closing] = [rangeOf(breakages), firstEnding(breakages)];
+  if (!range || !closing) return { breakages, explained: false, disabled: false };
   const disabled = disabling(await pass.commits(closing.after, closing.upTo), tests) !== null;
   const links = range.after === null ? [] : await pass.linksTo(range.after, range.upTo);
   const remedies = [...landedAtEnd(links, closing, "reverts"), ...landedAtEnd(links, closing, "follows")];
@@ -32,6 +38,7 @@ export async function symptomsOf(pass: Pass, units: Unit[]): Promise<Symptom[]> 
     const sets = clustered.get(cohort) ?? clustersOf(placed);
     clustered.set(cohort, sets);
     const worthStudy = sets.length > 1 && sets.length <= MAX_STUDIED && key.kind !== "infra";
+    if (worthStudy) await pass.loadCommits(sets.flatMap((set) => firstEnding(set) ?? []));
     const clusters: Cluster[] = [];
     for (const breakages of sets) {
       clusters.push(

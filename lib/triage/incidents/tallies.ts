@@ -1,4 +1,5 @@
 import { groupBy, maxBy, minBy, sortBy, sumBy, uniq } from "es-toolkit";
+import type { EndingKind } from "../verdict";
 import { sightingsOf } from "./classes";
 import type { Bot, Details } from "./details";
 import { keysOf, shapesIn } from "./leads";
@@ -114,8 +115,10 @@ export function botsOf(
   tallies: Tallies,
   open: Breakage[],
   builders: ReadonlyMap<number, BuilderState>,
-  remedied: boolean,
+  remedy: EndingKind | null,
 ): Bot[] {
+  // A green build without the test is no pass.
+  const disabled = remedy === "test-disabled";
   const bots = Object.values(groupBy(tallies.breakages, ({ builderId }) => builderId)).flatMap((own): Bot | [] => {
     const ordered = sortBy(own, [
       ({ firstFailure }) => firstFailure.position === null,
@@ -132,16 +135,16 @@ export function botsOf(
     ];
     const builder = first && builders.get(first.builderId);
     if (!first || !last || !builder) return [];
-    const failing = remedied ? "waiting" : showsNow(last, builder) ? "failing" : "masked";
+    const failing = remedy ? "waiting" : showsNow(last, builder) ? "failing" : "masked";
     return {
       builderId: builder.id,
-      state: open.includes(last) ? failing : "passed",
+      state: open.includes(last) ? failing : disabled ? "masked" : "passed",
       testCount: tallies.tests.get(builder.id) ?? 0,
       failureCount: sightingsOf(own),
       lastPass: first.lastPass && named(first.lastPass),
       firstFailure: named(first.firstFailure),
       lastFailure: named(last.lastFailure),
-      nextPass: last.nextPass && named(last.nextPass),
+      nextPass: last.nextPass && !disabled ? named(last.nextPass) : null,
     };
   });
   return sortBy(bots, [({ state }) => BOT_ORDER.indexOf(state), "builderId"]);

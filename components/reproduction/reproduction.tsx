@@ -1,6 +1,6 @@
 "use client";
 
-import { useState } from "react";
+import { useQueryState } from "nuqs";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code-block";
 import { DownloadButton } from "@/components/ui/download-button";
@@ -34,7 +34,7 @@ function Steps({ commands, failingCommand }: Reproduction) {
 
 /** One bot's recipe, as a whole script, step by step, or in a container. */
 export function ReproductionView({ reproduction }: { reproduction: Reproduction }) {
-  const [chosen, setChosen] = useState("script");
+  const [chosen, setChosen] = useQueryState("form", { defaultValue: "script" });
   const { needs, lacks } = reproduction;
   const forms = formsOf(reproduction);
   const form = chosen === "steps" ? undefined : (forms.find(({ value }) => value === chosen) ?? forms[0]);

@@ -2,13 +2,15 @@ import { z } from "zod";
 import { endpoint } from "./endpoint";
 import { byId, integer, pageOf } from "./fields";
 
+const folderSchema = z.enum(["SRC", "BUILD"]);
+
 /** One argument: literal text, and the user's folders where the bot had its own. */
-export const wordSchema = z.array(z.union([z.string(), z.object({ folder: z.enum(["SRC", "BUILD"]) })]));
+export const wordSchema = z.array(z.union([z.string(), z.object({ folder: folderSchema })]));
 
 export const recipeStepSchema = z.object({
   phase: z.enum(["configure", "build", "test"]),
-  /** It runs in the checkout. Other steps run in the build folder, and name every folder that they use. */
-  inCheckout: z.boolean().optional(),
+  /** Where it must run. Other steps name every folder that they use. */
+  cwd: folderSchema.optional(),
   environment: z.record(z.string(), wordSchema),
   argv: z.array(wordSchema),
 });

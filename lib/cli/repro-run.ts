@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { StringDecoder } from "node:string_decoder";
 import { runRecipe, type RunResult } from "@/lib/act/repro/run";
-import { powershell, sh } from "@/lib/act/repro/shells";
 import type { Reproduction } from "@/lib/api/reproduction";
 import { dataFolder } from "@/lib/config";
 import { UserError } from "@/lib/errors";
@@ -10,6 +8,7 @@ import { repositoryFolder } from "@/lib/git/folder";
 import { isUrl } from "@/lib/git/location";
 import { withScratchCheckout } from "@/lib/git/scratch";
 import { confirm } from "./confirm";
+import { recipeLines, showOutput, untilInterrupted } from "./running";
 import type { ConnectionOptions, JsonOption } from "./shared/options";
 import { print, printable } from "./shared/print";
 
@@ -34,24 +33,19 @@ function repositoryFor({ repository: location }: Reproduction, { repo, data }: R
   return path.resolve(folder);
 }
 
-/** Written from the very steps that will run. */
-function announce({ builder, recipe, revision, needs, lacks, shell }: Reproduction, repository: string): string {
-  return [
-    `As on ${builder.name}, in a scratch checkout ($SRC) of ${repository} at ${revision ?? "HEAD"}:\n`,
-    ...recipe.steps.flatMap((shell === "sh" ? sh : powershell).step),
-    "",
-    ...needs.map((need) => `Needs ${need}.`),
-    ...lacks,
-  ].join("\n");
+function announce(reproduction: Reproduction, repository: string): string {
+  const { builder, revision } = reproduction;
+  const where = `As on ${builder.name}, in a scratch checkout ($SRC) of ${repository} at ${revision ?? "HEAD"}:\n`;
+  return [where, ...recipeLines(reproduction)].join("\n");
 }
 
-async function run({ recipe, revision }: Reproduction, repository: string, flags: RunFlags): Promise<RunResult> {
-  const aborter = new AbortController();
-  const { signal } = aborter;
-  const interrupt = (): void => aborter.abort(new UserError("conflict", "Interrupted."));
-  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
-  const decoder = new StringDecoder();
-  const onOutput = (bytes: Uint8Array): void => void process.stderr.write(printable(decoder.write(bytes)));
+function run(
+  { recipe, revision }: Reproduction,
+  repository: string,
+  flags: RunFlags,
+  signal: AbortSignal,
+): Promise<RunResult> {
+  const onOutput = showOutput();
   async function attempts({ dir }: { dir: string }): Promise<RunResult> {
     const options = { checkout: dir, buildDir: path.join(dir, ".botsheriff-build"), signal, onOutput };
     let result = await runRecipe(recipe, options);
@@ -67,7 +61,7 @@ export async function confirmAndRun(reproduction: Reproduction, flags: RunFlags)
   const repository = repositoryFor(reproduction, flags);
   console.error(printable(announce(reproduction, repository)));
   if (!flags.yes && !(await confirm("Run these commands?"))) throw new UserError("conflict", "Nothing was run.");
-  const result = await run(reproduction, repository, flags);
+  const result = await untilInterrupted((signal) => run(reproduction, repository, flags, signal));
   const { builder, revision, recipe } = reproduction;
   print(flags, { ...result, builder: builder.name, revision, signature: recipe.signature }, ({ outcome, failures }) =>
     [VERDICTS[outcome], ...failures.slice(0, 5).map(({ kind, message }) => `  ${kind}: ${message}`)].join("\n"),

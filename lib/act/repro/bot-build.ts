@@ -1,7 +1,7 @@
 import type { Failure } from "@/lib/parse/failure";
 import type { BuildFacts } from "@/lib/sources/build-facts";
 import type { StepCommand } from "@/lib/sources/step-command";
-import type { Invocation } from "./invocations";
+import { invocationsOfStep, type Invocation } from "./invocations";
 
 /** What is known of how a bot came to one failure. */
 export interface BotBuild {
@@ -17,3 +17,10 @@ export interface BotBuild {
 }
 
 export const isWindows = ({ builder }: Pick<BotBuild, "builder">): boolean => builder.platform === "Windows";
+
+/** The failed step, where it ran the tests itself: with ctest or lit, say, and not through a build tool. */
+export function directStep(bot: BotBuild): StepCommand | null {
+  const { failedStep, invocations } = bot;
+  const echoedAny = invocations.some(({ scriptDirectory }) => scriptDirectory !== undefined);
+  return failedStep && !echoedAny && invocationsOfStep(failedStep, isWindows(bot)).length === 0 ? failedStep : null;
+}

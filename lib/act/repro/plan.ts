@@ -1,10 +1,10 @@
 import { uniq } from "es-toolkit";
 import type { Recipe, RecipeStep, Word } from "@/lib/api/reproduction";
-import type { BotBuild } from "./bot-build";
+import { directStep, type BotBuild } from "./bot-build";
 import { foreignPaths, portableEnvironment, portableOption } from "./portable";
 import { buildRunsIn, isSameFolder, rootsOf, stagesNeeded, usedBy, type Stage } from "./stages";
 import { suiteOf } from "./suites";
-import { ninja, phaseOf, stepsAfterConfiguring } from "./test-steps";
+import { ninja, ownCommand, phaseOf, stepsAfterConfiguring } from "./test-steps";
 import { baseName, inBuild, inSource, isAbsolute, relocate, words, type Roots } from "./words";
 
 export interface Plan {
@@ -71,25 +71,20 @@ export function planReproduction(bot: BotBuild): Plan {
   const stages = stagesNeeded(invocations);
   const last = stages.at(-1);
   const roots = rootsOf(stages, failure, bot.facts.builddir);
-  const environment = portableEnvironment((invocations.at(-1) ?? failedStep)?.environment ?? {}, roots);
+  const environment = portableEnvironment((directStep(bot) ?? invocations.at(-1))?.environment ?? {}, roots);
   const isLlvmTree = last
     ? baseName(last.sourceDir) === "llvm"
     : suiteOf(failure.test) !== undefined || /^(?:llvm|clang|lld|mlir|polly)\//.test(failure.file ?? "");
   const runs = buildRunsIn(invocations).filter(({ buildDir }) => !last || isSameFolder(buildDir, last.buildDir));
 
+  const usesCmake = isLlvmTree || invocations.some(({ argv }) => /ninja|cmake/.test(argv[0] ?? ""));
+  const configuring = stages.flatMap((stage, index) => stageSteps(stage, stages.slice(index + 1), roots));
   let steps: RecipeStep[];
-  if (
-    !last &&
-    !isLlvmTree &&
-    failedStep &&
-    !runs.some(({ invocation }) => /ninja|cmake/.test(invocation.argv[0] ?? ""))
-  ) {
-    // Nothing points to CMake, so the bot's own command is all there is.
+  if (failedStep && !usesCmake) {
+    // The bot's own command is all there is.
     if (failedStep.directory) roots.set(failedStep.directory, inSource());
-    const argv = failedStep.argv.map((word) => relocate(word, roots));
-    steps = [{ phase: phaseOf(failure), inCheckout: true, environment, argv }];
+    steps = [{ phase: phaseOf(failure), environment, ...ownCommand(failedStep, roots) }];
   } else {
-    const configuring = stages.flatMap((stage, index) => stageSteps(stage, stages.slice(index + 1), roots));
     steps = [
       ...(last ? configuring : [usualConfiguration(bot, isLlvmTree)]),
       ...stepsAfterConfiguring({ bot, roots, environment, runs, isLlvmTree }),

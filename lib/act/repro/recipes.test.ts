@@ -280,6 +280,20 @@ describe("a bot that runs a script", () => {
     expect(failingCommand).not.toContain("/b/w");
   });
 
+  it("builds, and then repeats a step that runs lit itself", async () => {
+    const steps = [
+      ran("configure", "/b/w/build", ["cmake", "../src"]),
+      ran("test", "/b/w/build", ["lit", "../src/test"], { environment: { UBSAN_OPTIONS: "a=1" } }),
+    ];
+    const log = litFailure("Other :: a", "true");
+    const { lines } = await reproductionOf("other-linux", steps, log, { facts: { builddir: "/b/w" } });
+    expect(lines).toEqual([
+      `cmake -G Ninja -S "$SRC" -B "$BUILD"`,
+      `UBSAN_OPTIONS=a=1 ninja -C "$BUILD"`,
+      `cd "$BUILD" && UBSAN_OPTIONS=a=1 LIT_FILTER='^Other :: a$' LIT_OPTS='-v --allow-empty-runs' lit "$SRC"/test`,
+    ]);
+  });
+
   it("repeats the failed step of a project without CMake", async () => {
     const { lines } = await reproductionOf(
       "other-linux",

@@ -33,7 +33,7 @@ async function runStep(step: RecipeStep, { checkout, buildDir, signal, onOutput 
     word.map((part) => (typeof part === "string" ? part : folders[part.folder])).join("");
   const [program = "", ...args] = step.argv.map(expand);
   const child = execa(program, args, {
-    cwd: step.inCheckout ? folders.SRC : folders.BUILD,
+    cwd: folders[step.cwd ?? "BUILD"],
     env: mapValues(step.environment, expand),
     stdin: "ignore",
     all: true,

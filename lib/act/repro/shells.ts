@@ -60,9 +60,9 @@ export const sh: Shell = {
       `git -C "$SRC" checkout --detach ${revision}`,
     ];
   },
-  step({ argv, environment, inCheckout }) {
+  step({ argv, environment, cwd }) {
     const variables = Object.entries(environment).map(([name, value]) => `${name}=${shWord(value)} `);
-    return [`${inCheckout ? 'cd "$SRC" && ' : ""}${variables.join("")}${sh.command(argv)}`];
+    return [`${cwd ? `cd "$${cwd}" && ` : ""}${variables.join("")}${sh.command(argv)}`];
   },
   command(argv) {
     const line = argv.map(shWord);
@@ -101,8 +101,8 @@ export const powershell: Shell = {
       STOP_ON_ERROR,
     ];
   },
-  step: ({ argv, environment, inCheckout }) => [
-    ...(inCheckout ? ["Set-Location -LiteralPath $SRC"] : []),
+  step: ({ argv, environment, cwd }) => [
+    ...(cwd ? [`Set-Location -LiteralPath $${cwd}`] : []),
     ...Object.entries(environment).map(([name, value]) => `$env:${name} = ${powershellValue(value)}`),
     powershell.command(argv),
     STOP_ON_ERROR,

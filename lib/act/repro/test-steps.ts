@@ -2,7 +2,8 @@ import { escapeRegExp } from "es-toolkit";
 import type { RecipeStep, Word } from "@/lib/api/reproduction";
 import type { Failure } from "@/lib/parse/failure";
 import { isShard, stableTestName } from "@/lib/parse/test-names";
-import { isWindows, type BotBuild } from "./bot-build";
+import type { StepCommand } from "@/lib/sources/step-command";
+import { directStep, isWindows, type BotBuild } from "./bot-build";
 import { commandsIn, readShellLine } from "./shell-line";
 import type { BuildRun } from "./stages";
 import { suiteOf } from "./suites";
@@ -67,32 +68,42 @@ function googletest({ bot, roots, isLlvmTree }: Setting): { binary: Word; name: 
 const timeLimit = ({ kind, message }: Failure): string[] =>
   kind === "timeout" ? [`--timeout=${/(\d+) seconds/.exec(message)?.[1] ?? 600}`] : [];
 
-/** Runs the check target, narrowed to the one test by lit's or googletest's environment variable. */
-function filteredSteps({ bot: { failure }, runs, environment, isLlvmTree }: Setting): RecipeStep[] {
-  const { test } = failure;
-  const suite = suiteOf(test);
-  const check = suite && (isLlvmTree || suite.runtimes) ? [suite.check] : null;
+/** The variables that narrow a whole run of lit or googletest to the one test. */
+function filterFor(failure: Failure, environment: RecipeStep["environment"]): RecipeStep["environment"] {
+  const test = failure.test ?? "";
   const filter: RecipeStep["environment"] = {};
   const unitCase = gtestCase(failure);
-  if (unitCase && (isShard(test ?? "") || !test?.includes(" :: "))) filter.GTEST_FILTER = [unitCase];
-  if (test?.includes(" :: ")) {
+  if (unitCase && (isShard(test) || !test.includes(" :: "))) filter.GTEST_FILTER = [unitCase];
+  if (test.includes(" :: ")) {
     // The number of shards depends on the machine.
     filter.LIT_FILTER = [isShard(test) ? `^${escapeRegExp(stableTestName(test))}` : `^${escapeRegExp(test)}$`];
     // A check target may run lit several times.
     const options = ["-v", "--allow-empty-runs", ...timeLimit(failure)].join(" ");
     filter.LIT_OPTS = environment.LIT_OPTS ? [...environment.LIT_OPTS, ` ${options}`] : [options];
   }
-  const builds = check
-    ? []
-    : runs.slice(0, -1).filter(({ targets }) => !targets.some((name) => /check|test|install/.test(name)));
-  const targets = check ?? runs.at(-1)?.targets ?? [];
+  return filter;
+}
+
+/** A step's command as it stands, but for its folders. */
+export function ownCommand({ argv, directory }: StepCommand, roots: Roots): Pick<RecipeStep, "argv" | "cwd"> {
+  const [root] = relocate(directory ?? "", roots);
+  const resolved = argv.map((word) => (/^\.\.[\\/]/.test(word) ? botPath(directory, word) : word));
+  return { cwd: typeof root === "object" ? root.folder : "BUILD", argv: resolved.map((word) => relocate(word, roots)) };
+}
+
+/** Runs the suite's check target or, for an unknown suite, what the bot ran. */
+function filteredSteps({ bot, roots, runs, environment, isLlvmTree }: Setting): RecipeStep[] {
+  const test = { phase: "test" as const, environment: { ...environment, ...filterFor(bot.failure, environment) } };
+  const suite = suiteOf(bot.failure.test);
+  if (suite && (isLlvmTree || suite.runtimes)) return [{ ...test, argv: ninja(inBuild(), [suite.check]) }];
+
+  const build = (targets: string[]): RecipeStep => ({ phase: "build", environment, argv: ninja(inBuild(), targets) });
+  const direct = directStep(bot);
+  if (direct) return [build([]), { ...test, ...ownCommand(direct, roots) }];
+  const builds = runs.slice(0, -1).filter(({ targets }) => !targets.some((name) => /check|test|install/.test(name)));
   return [
-    ...builds.map((run): RecipeStep => ({ phase: "build", environment, argv: ninja(inBuild(), run.targets) })),
-    {
-      phase: "test",
-      environment: { ...environment, ...filter },
-      argv: ninja(inBuild(), runs.length || check ? targets : ["check-all"]),
-    },
+    ...builds.map(({ targets }) => build(targets)),
+    { ...test, argv: ninja(inBuild(), runs.at(-1)?.targets ?? ["check-all"]) },
   ];
 }
 

@@ -6,7 +6,7 @@ import { openInstance } from "@/lib/server/instance";
 import { createTestDatabase } from "@/lib/testing/database";
 import { scoreFleet } from "./score";
 import { simulate, type FleetSize } from "./simulate";
-import { WHOLE_TRIAL } from "./sizes";
+import { TRIAL } from "./sizes";
 
 interface Options extends FleetSize {
   commitsPerRound: number;
@@ -16,12 +16,12 @@ interface Options extends FleetSize {
 
 const { data, misses, commitsPerRound, ...size } = new Command("npm run simulate --")
   .description("Plays a simulated fleet through the real pipeline, and scores triage against the truth.")
-  .option("--seed <n>", "", wholeNumber, WHOLE_TRIAL.seed)
-  .option("--builders <n>", "", wholeNumber, WHOLE_TRIAL.builders)
-  .option("--commits <n>", "", wholeNumber, WHOLE_TRIAL.commits)
-  .option("--builds-per-commit <n>", "", Number, WHOLE_TRIAL.buildsPerCommit)
-  .option("--commits-per-break <n>", "", wholeNumber, WHOLE_TRIAL.commitsPerBreak)
-  .option("--flaky-tests <n>", "", wholeNumber, WHOLE_TRIAL.flakyTests)
+  .option("--seed <n>", "", wholeNumber, TRIAL.seed)
+  .option("--builders <n>", "", wholeNumber, TRIAL.builders)
+  .option("--commits <n>", "", wholeNumber, TRIAL.commits)
+  .option("--builds-per-commit <n>", "", Number, TRIAL.buildsPerCommit)
+  .option("--commits-per-break <n>", "", wholeNumber, TRIAL.commitsPerBreak)
+  .option("--flaky-tests <n>", "", wholeNumber, TRIAL.flakyTests)
   .option("--commits-per-round <n>", "how often triage runs", wholeNumber, 4)
   .option("--misses <n>", "list this many misses of each measure", wholeNumber, 0)
   .option("--data <dir>", "keep the result in this new data folder (or in DATABASE_URL), to be served")

@@ -5,7 +5,7 @@ import { simulate } from "./simulate";
 import { SHORT_TRIAL, WHOLE_TRIAL } from "./sizes";
 
 const instance = instancePerTest();
-const [size, leastCases] = process.env.LONG_TESTS ? [WHOLE_TRIAL, 1000] : [SHORT_TRIAL, 20];
+const [sizes, leastCases] = process.env.LONG_TESTS ? [WHOLE_TRIAL, 1000] : [[SHORT_TRIAL], 20];
 
 const TARGETS = {
   breaksThatAreOneIncident: 0.95,
@@ -22,9 +22,15 @@ test("a seed gives the same fleet each time", () => {
 });
 
 test("triage of a simulated fleet meets its targets", async () => {
-  const figures = await scoreFleet(instance, simulate(size), 4);
+  const fleets = [];
+  for (const size of sizes) {
+    await instance.reset();
+    fleets.push(await scoreFleet(instance, simulate(size), 4));
+  }
   for (const [measure, target] of Object.entries(TARGETS)) {
-    const { of, share, misses } = figures[measure];
+    const of = fleets.reduce((sum, figures) => sum + figures[measure].of, 0);
+    const misses = fleets.flatMap((figures) => figures[measure].misses);
+    const share = 1 - misses.length / of;
     // The short trial has too few cases to tell a share to better than this: two standard errors.
     const margin = process.env.LONG_TESTS ? 0 : 2 * Math.sqrt((target * (1 - target)) / of);
     expect.soft(of, `cases of ${measure}`).toBeGreaterThanOrEqual(leastCases);

@@ -10,7 +10,10 @@ export const LLVM_SIZE: FleetSize = {
   flakyTests: 12,
 };
 
-/** Breaks come thick and fast, so that they overlap and there are enough to count. No rule was tuned on this seed. */
-export const WHOLE_TRIAL: FleetSize = { ...LLVM_SIZE, seed: 2, commits: 27_000, commitsPerBreak: 15 };
+/** Breaks come thick and fast, so that they overlap and there are enough to count. */
+export const TRIAL: FleetSize = { ...LLVM_SIZE, commits: 4500, commitsPerBreak: 15 };
 
-export const SHORT_TRIAL: FleetSize = { ...WHOLE_TRIAL, seed: 1, builders: 60, commits: 600, buildsPerCommit: 6 };
+/** Six fleets, with seeds that no rule was tuned on. */
+export const WHOLE_TRIAL: FleetSize[] = [2, 3, 4, 5, 6, 7].map((seed) => ({ ...TRIAL, seed }));
+
+export const SHORT_TRIAL: FleetSize = { ...TRIAL, builders: 60, commits: 600, buildsPerCommit: 6 };

@@ -20,10 +20,10 @@ async function takeAll(page: Page, demo: FilingDemo): Promise<void> {
   const press = (name: string) => page.getByRole("button", { name }).click();
 
   await page.goto("/");
-  await take("incidents", { height: 500 });
+  await take("incidents", { height: 530 });
 
   await page.goto(`/incidents/${(await incidentOf(demo, "miscompile")).id}`);
-  await take("incident", { height: 860 });
+  await take("incident", { height: 896 });
   await take("range", region(page, "Commits by bot"));
   await press("Prepare the revert");
   await page.getByRole("button", { name: "Preview" }).waitFor();

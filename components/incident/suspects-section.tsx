@@ -1,3 +1,4 @@
+import { partition } from "es-toolkit";
 import { Check, Ellipsis, ShieldCheck, Undo2, X } from "lucide-react";
 import { useState } from "react";
 import { CommitLine } from "@/components/chain/commit-line";
@@ -25,7 +26,7 @@ const MARKS = {
   outlived: { word: "Failure outlived its revert", icon: Undo2, tone: "neutral" },
 } as const;
 
-function SuspectRow({ suspect, isFirst }: { suspect: Suspect; isFirst: boolean }) {
+function SuspectRow({ suspect, isTop }: { suspect: Suspect; isTop: boolean }) {
   const { commit, probability, reasons, mark } = suspect;
   const { decide } = useDecisions();
   const [, revert] = useRevertTarget();
@@ -43,7 +44,7 @@ function SuspectRow({ suspect, isFirst }: { suspect: Suspect; isFirst: boolean }
         )}
       </div>
       <div className="flex">
-        {!isFirst && reasons.length > 0 && (
+        {!isTop && reasons.length > 0 && (
           <Button variant="ghost" size="sm" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
             Why
           </Button>
@@ -68,7 +69,7 @@ function SuspectRow({ suspect, isFirst }: { suspect: Suspect; isFirst: boolean }
           </MenuItem>
         </Menu>
       </div>
-      {(isFirst || unfolded) && (
+      {(isTop || unfolded) && (
         <div className="col-span-full sm:col-start-2">
           <Sentences sentences={reasons} />
         </div>
@@ -116,9 +117,14 @@ function OtherChanges({ changes }: { changes: Incident["otherChanges"] }) {
 
 export function SuspectsSection({ incident }: { incident: Incident }) {
   const { suspects, topSuspect, range, noneOfThese, otherChanges, classReasons } = incident;
-  // The runners-up take room on the first screen only while they have a real chance.
-  const contenders = suspects.filter(({ probability }) => probability >= 0.1).length;
-  const { shown, toggle } = useFirstFew(suspects, Math.min(3, Math.max(1, contenders)));
+  const isTop = ({ commit }: Suspect) => commit.sha === topSuspect?.commit.sha;
+  // The others take room on the first screen only while they have a real chance, or bear a verdict.
+  const [notable, rest] = partition(
+    suspects,
+    (suspect) =>
+      isTop(suspect) || suspect.mark !== null || (suspect.probability >= 0.1 && suspects.indexOf(suspect) < 3),
+  );
+  const { shown, toggle } = useFirstFew([...notable, ...rest], notable.length);
   const blames = isRegression(incident.class);
   return (
     <Section id="suspects" title="Suspects" hint={blames && <Range range={range} />} flush>
@@ -132,8 +138,8 @@ export function SuspectsSection({ incident }: { incident: Incident }) {
       {suspects.length + otherChanges.length > 0 && (
         <>
           <ol className="divide-y">
-            {shown.map((suspect, index) => (
-              <SuspectRow key={suspect.commit.sha} suspect={suspect} isFirst={index === 0} />
+            {shown.map((suspect) => (
+              <SuspectRow key={suspect.commit.sha} suspect={suspect} isTop={isTop(suspect)} />
             ))}
             <OtherChanges changes={otherChanges} />
           </ol>

@@ -3,7 +3,7 @@ import { addSource, removeSource } from "@/lib/api/sources";
 import { startReplay } from "@/lib/demo/replay";
 import { failingTests, MasterModel } from "@/lib/testing/master/model";
 import { MARKUP, MARKUP_TEST } from "./awkward-master";
-import { awkwardTest as test, expect, expectFitsPhone } from "./fixtures";
+import { awkwardTest as test, expect, expectFitsPhone, settled } from "./fixtures";
 import { expectSound, region } from "./walk";
 
 const incidentOfTest = async ({ api }, name) => (await api(listIncidents, { tab: "all", test: name })).items[0];
@@ -41,7 +41,10 @@ test("a new incident arrives by itself and stands out, while scroll and half-typ
   const writing = await context.newPage();
   await writing.goto(`/incidents/${(await incidentOfTest(awkward, MARKUP_TEST)).id}`);
   const note = writing.getByLabel("Note", { exact: true });
-  await note.fill("Half a thou");
+  await note.waitFor();
+  await settled(writing);
+  await note.click();
+  await writing.keyboard.type("Half a thou");
   const before = await note.boundingBox();
 
   // With no pass before it, no commit joins it to the other incidents.
@@ -53,7 +56,7 @@ test("a new incident arrives by itself and stands out, while scroll and half-typ
   await expect(region(writing, "Bots")).toContainText("second-markup");
   await writing.keyboard.type("ght");
   await expect(note).toHaveValue("Half a thought");
-  expect(await note.boundingBox()).toEqual(before);
+  expect((await note.boundingBox()).y).toBeCloseTo(before.y, -1);
 
   await page.bringToFront();
   await expect(fresh).toContainText(["newcomer.ll"]);

@@ -4,6 +4,7 @@ import { IncidentLinks } from "@/components/builds/incident-links";
 import { RecentBuilds } from "@/components/builds/result";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
+import { ResultMark, type Mark } from "@/components/ui/result-mark";
 import { RowLink } from "@/components/ui/row-link";
 import { TimeAgo } from "@/components/ui/time-ago";
 import type { Bot } from "@/lib/api/bots";
@@ -85,5 +86,23 @@ export function BotTiles({ bots }: { bots: Bot[] }) {
         <BotTile key={bot.id} bot={bot} />
       ))}
     </ul>
+  );
+}
+
+function markOf({ status, failures }: Bot): Mark {
+  if (status === "red") return failures.new === 0 && failures.known > 0 ? "known" : "fail";
+  return status === "green" ? "pass" : "unknown";
+}
+
+/** The whole fleet in a few lines, one mark a bot. The lists below say the same in words. */
+export function FleetMap({ bots }: { bots: Bot[] }) {
+  return (
+    <div aria-hidden className="flex flex-wrap gap-0.5 max-sm:hidden">
+      {bots.map((bot) => (
+        <Link key={bot.id} href={paths.bot(bot.id)} plain tabIndex={-1} className="flex hover:opacity-70">
+          <ResultMark mark={markOf(bot)} label={`${bot.name}: ${bot.cause?.message ?? bot.status}`} />
+        </Link>
+      ))}
+    </div>
   );
 }

@@ -31,7 +31,9 @@ function Labels({ bot }: { bot: Bot }) {
   const labels = [
     { text: source.name, filter: { source: source.name } },
     ...(platform ? [{ text: platform, filter: { platform } }] : []),
-    ...tags.filter((tag) => tag !== platform).map((tag) => ({ text: tag, filter: { tag } })),
+    ...tags
+      .filter((tag) => tag.toLowerCase() !== platform?.toLowerCase())
+      .map((tag) => ({ text: tag, filter: { tag } })),
   ];
   return (
     <span className="flex flex-wrap items-center gap-x-2.5">
@@ -101,9 +103,9 @@ function BotView({ bot }: { bot: OutputOf<typeof getBot> }) {
       <PageHeader title={bot.name} hint={<Labels bot={bot} />} />
       {bot.staleReason && <Notice tone="warn">This may be out of date. {bot.staleReason}</Notice>}
       <Latest bot={bot} />
-      <RelatedIncidents title="Trouble with the machine" filter={{ builderId: bot.id, tab: "infrastructure" }} />
       <RelatedIncidents title="Open incidents" filter={{ builderId: bot.id, tab: "open" }} />
       <BotTrends id={bot.id} workers={bot.workers} />
+      <RelatedIncidents title="Trouble with the machine" filter={{ builderId: bot.id, tab: "infrastructure" }} />
       <BotBuilds id={bot.id} branch={bot.branch} />
     </>
   );

@@ -49,10 +49,15 @@ function Trend({ title, value, note, bars }: { title: string; value: string | nu
 
 function Trends({ stats, draw }: { stats: BotStats; draw: Draw }) {
   const slowest = Math.max(1, ...stats.days.map((day) => day.medianSeconds ?? 0));
-  const shareOf = (count: "green" | "flaky", fill: string) =>
+  // Flake rates are small, so their chart is as high as the worst day.
+  const flakiest = Math.max(0.01, ...stats.days.map((day) => day.flaky / Math.max(1, day.builds)));
+  const shareOf = (count: "green" | "flaky", fill: string, highest = 1) =>
     draw((day) =>
       day.builds > 0
-        ? { parts: [{ share: day[count] / day.builds, fill }], text: `${day[count]} of ${day.builds} ${count}` }
+        ? {
+            parts: [{ share: day[count] / day.builds / highest, fill }],
+            text: `${day[count]} of ${day.builds} ${count}`,
+          }
         : null,
     );
   return (
@@ -67,7 +72,7 @@ function Trends({ stats, draw }: { stats: BotStats; draw: Draw }) {
         title="Flake rate"
         value={stats.flakeRate === null ? null : formatPercent(stats.flakeRate)}
         note={`${plural(stats.flaky, "build")} red only from flakes`}
-        bars={shareOf("flaky", "fill-flaky")}
+        bars={shareOf("flaky", "fill-flaky", flakiest)}
       />
       <Trend
         title="Build time"

@@ -2,6 +2,7 @@
 
 import { uniq } from "es-toolkit";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
+import { useDeferredValue } from "react";
 import { SyncProgress } from "@/components/sources/sync-progress";
 import { formatCount } from "@/components/ui/format";
 import { SearchInput, Select } from "@/components/ui/inputs";
@@ -12,12 +13,14 @@ import { Empty, LoadMore, Query } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { listBots, type Bot } from "@/lib/api/bots";
 import { useApiPages } from "@/lib/api/hooks";
-import { BotTiles, RedBots } from "./bot-lists";
+import { BotTiles, FleetMap, RedBots } from "./bot-lists";
 import { FACETS, passes, VIEW_NAMES, VIEWS } from "./filters";
 
 const word = parseAsString.withDefault("");
 const view = parseAsStringLiteral(VIEW_NAMES).withDefault("all");
 const useFilters = () => useQueryStates({ view, q: word, tag: word, platform: word, source: word });
+
+const SCREENFUL = 20;
 
 const GROUPS = [
   { status: "red", title: "Red", List: RedBots },
@@ -57,7 +60,7 @@ function FilterControls({ bots }: { bots: Bot[] }) {
   );
 }
 
-function Fleet({ bots }: { bots: Bot[] }) {
+function Fleet({ bots, whole }: { bots: Bot[]; whole: boolean }) {
   const [filters, setFilters] = useFilters();
   const filtered = bots.filter((bot) => passes(bot, filters));
   const shown = filtered.filter(VIEWS[filters.view].shows);
@@ -68,12 +71,13 @@ function Fleet({ bots }: { bots: Bot[] }) {
   }));
   return (
     <Tabs label="Bots by state" tabs={tabs} value={filters.view} onChange={(view) => setFilters({ view })}>
+      {shown.length > SCREENFUL && <FleetMap bots={shown} />}
       {GROUPS.map(({ status, title, List }) => {
         const members = shown.filter((bot) => bot.status === status);
         if (members.length === 0) return null;
         return (
           <Section key={status} title={title} hint={formatCount(members.length)} flush>
-            <List bots={members} />
+            <List bots={whole ? members : members.slice(0, SCREENFUL)} />
           </Section>
         );
       })}
@@ -94,6 +98,8 @@ function Fleet({ bots }: { bots: Bot[] }) {
 export function BotsPage() {
   const query = useApiPages(listBots, {});
   const bots = query.data?.pages.flatMap(({ items }) => items) ?? [];
+  // The first screen is painted before the rest is drawn.
+  const whole = useDeferredValue(bots.length > 0);
   return (
     <>
       <PageHeader title="Bots" actions={bots.length > 0 && <FilterControls bots={bots} />} />
@@ -101,7 +107,7 @@ export function BotsPage() {
       <Query query={query} what="the bots">
         {() =>
           bots.length > 0 ? (
-            <Fleet bots={bots} />
+            <Fleet bots={bots} whole={whole} />
           ) : (
             <Empty title="No bots yet">
               They appear once a source has been read. Add or check one in <Link href="/settings">Settings</Link>.

@@ -1,12 +1,14 @@
+import clsx from "clsx";
+import { orderBy, partition } from "es-toolkit";
 import { IncidentLinks } from "@/components/builds/incident-links";
 import { Badge } from "@/components/ui/badge";
 import { formatCount, plural } from "@/components/ui/format";
-import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { ResultMark, type Mark } from "@/components/ui/result-mark";
 import { RowLink } from "@/components/ui/row-link";
 import { Section } from "@/components/ui/section";
 import { Empty } from "@/components/ui/states";
+import { useFirstFew } from "@/components/ui/use-first-few";
 import { BOT_VERDICTS, type BotStatus } from "@/lib/api/commits";
 
 const GROUPS: Record<BotStatus["verdict"], { title: string; mark: Mark; note?: string }> = {
@@ -18,67 +20,83 @@ const GROUPS: Record<BotStatus["verdict"], { title: string; mark: Mark; note?: s
   passed: { title: "Passed", mark: "pass" },
 };
 
-function Failures({ failures, count, isNew }: { failures: BotStatus["newFailures"]; count: number; isNew: boolean }) {
-  return (
-    <>
-      {failures.map(({ test, message, incidentId }, index) => (
-        <li key={index} className="flex flex-wrap items-baseline gap-x-2">
-          <Badge tone={isNew ? "bad" : "neutral"}>{isNew ? "new" : "before"}</Badge>
-          <span
-            className="code line-clamp-2 flex-1 basis-64 max-sm:order-last max-sm:line-clamp-3 max-sm:basis-full"
-            title={message}
-          >
-            {message} <span className="text-muted">{test}</span>
-          </span>
-          <IncidentLinks ids={incidentId ? [incidentId] : []} />
-        </li>
-      ))}
-      {count > failures.length && (
-        <li className="text-muted">
-          and {formatCount(count - failures.length)} more {isNew ? "new" : "from before"}
-        </li>
-      )}
-    </>
-  );
-}
+const BOTS_PER_CAUSE = 6;
 
 const destinationOf = ({ build, builderId }: BotStatus) => (build ? paths.build(build.id) : paths.bot(builderId));
 
-function FailedBot({ bot }: { bot: BotStatus }) {
-  const { name, build, before, commitsInBuild } = bot;
+function Names({ bots, className }: { bots: BotStatus[]; className?: string }) {
   return (
-    <li data-row className="px-3 py-1.5">
-      <p className="flex flex-wrap items-baseline gap-x-2">
-        <RowLink href={destinationOf(bot)}>
-          {name} <span className="font-normal text-muted">#{build?.number}</span>
-        </RowLink>
-        {before && commitsInBuild !== null && (
-          <span className="text-xs text-muted">
-            {commitsInBuild === 1 ? "the only commit" : `one of ${plural(commitsInBuild, "commit")}`} since{" "}
-            <Link href={paths.build(before.id)}>build {before.number}</Link>
-          </span>
-        )}
-      </p>
-      <ul className="flex flex-col gap-0.5 text-xs">
-        <Failures failures={bot.newFailures} count={bot.newFailureCount} isNew />
-        <Failures failures={bot.oldFailures} count={bot.oldFailureCount} isNew={false} />
-      </ul>
-    </li>
-  );
-}
-
-function Names({ bots }: { bots: BotStatus[] }) {
-  return (
-    <ul className="columns-[16rem] px-3 py-1.5">
+    <ul className={clsx("columns-[16rem]", className)}>
       {bots.map((bot) => (
         <li key={bot.builderId} data-row className="break-inside-avoid">
           <RowLink href={destinationOf(bot)} className="font-normal">
             {bot.name}
           </RowLink>{" "}
           {bot.verdict === "waiting" && bot.online === false && <Badge tone="warn">offline</Badge>}
+          {bot.newFailureCount > 0 && bot.commitsInBuild !== null && (
+            <span className="text-xs whitespace-nowrap text-muted" title="The commits that were new in its build">
+              {plural(bot.commitsInBuild, "commit")}
+            </span>
+          )}
         </li>
       ))}
     </ul>
+  );
+}
+
+interface SharedCause {
+  key: string;
+  failure: BotStatus["newFailures"][number];
+  isNew: boolean;
+  bots: BotStatus[];
+}
+
+/** Each incident once, however many bots and tests show it. New ones first, then the widest. */
+function causesOf(bots: BotStatus[]): SharedCause[] {
+  const causes = new Map<string, SharedCause>();
+  for (const bot of bots) {
+    for (const failure of [...bot.newFailures, ...bot.oldFailures]) {
+      const isNew = bot.newFailures.includes(failure);
+      const key = `${isNew} ${failure.incidentId ?? failure.signature}`;
+      const cause = causes.get(key) ?? { key, failure, isNew, bots: [] };
+      if (!cause.bots.includes(bot)) cause.bots.push(bot);
+      causes.set(key, cause);
+    }
+  }
+  return orderBy([...causes.values()], ["isNew", (cause) => cause.bots.length], ["desc"]);
+}
+
+function CauseRow({ cause: { failure, isNew, bots } }: { cause: SharedCause }) {
+  const { shown, toggle } = useFirstFew(bots, BOTS_PER_CAUSE);
+  return (
+    <li className="flex flex-col gap-1 px-3 py-2">
+      <p className="code line-clamp-3 leading-5 font-medium" title={failure.message}>
+        <Badge tone={isNew ? "bad" : "neutral"}>{isNew ? "new" : "there before"}</Badge> {failure.message}
+      </p>
+      <p className="flex flex-wrap gap-x-3 text-xs text-muted">
+        <IncidentLinks ids={failure.incidentId ? [failure.incidentId] : []} />
+        <span>{plural(bots.length, "bot")}</span>
+        <span className="code">{failure.test}</span>
+      </p>
+      <Names bots={shown} />
+      {toggle && <div className="-ml-2">{toggle}</div>}
+    </li>
+  );
+}
+
+function Members({ bots }: { bots: BotStatus[] }) {
+  const [failing, others] = partition(bots, (bot) => bot.newFailures.length + bot.oldFailures.length > 0);
+  return (
+    <div className="divide-y">
+      {failing.length > 0 && (
+        <ul className="divide-y">
+          {causesOf(failing).map((cause) => (
+            <CauseRow key={cause.key} cause={cause} />
+          ))}
+        </ul>
+      )}
+      {others.length > 0 && <Names bots={others} className="px-3 py-1.5" />}
+    </div>
   );
 }
 
@@ -102,15 +120,7 @@ export function CommitBots({ bots }: { bots: BotStatus[] }) {
         hint={[`${formatCount(members.length)} of ${plural(bots.length, "bot")}`, note].filter(Boolean).join("; ")}
         flush
       >
-        {members.some((bot) => bot.newFailureCount + bot.oldFailureCount > 0) ? (
-          <ul className="divide-y">
-            {members.map((bot) => (
-              <FailedBot key={bot.builderId} bot={bot} />
-            ))}
-          </ul>
-        ) : (
-          <Names bots={members} />
-        )}
+        <Members bots={members} />
       </Section>
     );
   });

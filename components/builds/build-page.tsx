@@ -58,7 +58,11 @@ function Header({ build }: { build: Build }) {
           </span>
           {worker && <span>worker {worker}</span>}
           {build.forced && <Badge>forced</Badge>}
-          {url && <ExternalLink href={url}>{source.name}&apos;s own page</ExternalLink>}
+          {url && (
+            <ExternalLink href={url} title={source.name}>
+              Open at the source
+            </ExternalLink>
+          )}
         </span>
       }
       actions={

@@ -35,7 +35,7 @@ function Names({ bots, className }: { bots: BotStatus[]; className?: string }) {
           {bot.verdict === "waiting" && bot.online === false && <Badge tone="warn">offline</Badge>}
           {bot.newFailureCount > 0 && bot.commitsInBuild !== null && (
             <span className="text-xs whitespace-nowrap text-muted" title="The commits that were new in its build">
-              {plural(bot.commitsInBuild, "commit")}
+              ({plural(bot.commitsInBuild, "commit")})
             </span>
           )}
         </li>
@@ -86,6 +86,9 @@ function CauseRow({ cause: { failure, isNew, bots } }: { cause: SharedCause }) {
 
 function Members({ bots }: { bots: BotStatus[] }) {
   const [failing, others] = partition(bots, (bot) => bot.newFailures.length + bot.oldFailures.length > 0);
+  const isCut = bots.some(
+    (bot) => bot.newFailureCount + bot.oldFailureCount > bot.newFailures.length + bot.oldFailures.length,
+  );
   return (
     <div className="divide-y">
       {failing.length > 0 && (
@@ -94,6 +97,11 @@ function Members({ bots }: { bots: BotStatus[] }) {
             <CauseRow key={cause.key} cause={cause} />
           ))}
         </ul>
+      )}
+      {isCut && (
+        <p className="px-3 py-1.5 text-xs text-muted">
+          These come from each build&apos;s first few failures. Open a build for all of them.
+        </p>
       )}
       {others.length > 0 && <Names bots={others} className="px-3 py-1.5" />}
     </div>

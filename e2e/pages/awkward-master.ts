@@ -27,8 +27,8 @@ function longOutput(): string {
 function markupOutput(): string {
   const longName = `toy::${"VeryLongName".repeat(170)}`;
   const stack = [
-    ` #0 0x1 ${longName}() /srv/worker/src/lib/Fold.cpp:12:3`,
-    " #1 0x2 main /srv/worker/src/tools/opt.cpp:5:3",
+    ` #0 0x000055d0c0a01234 ${longName}() /srv/worker/src/lib/Fold.cpp:12:3`,
+    " #1 0x000055d0c0a05678 main /srv/worker/src/tools/opt.cpp:5:3",
   ];
   return litOutput([MARKUP_TEST]).replace("Width > 0' failed.", `${MARKUP}' failed.\n${stack.join("\n")}`);
 }

@@ -95,6 +95,9 @@ test("markup in a bot's name, a log, a test's name and a commit message shows as
     await expectFitsPhone(page);
     await expect(page.getByRole("main").locator("img, b"), address).toHaveCount(0);
   }
+  await page.goto(`/builds/${build.id}`);
+  await region(page, "Failure").getByRole("button", { name: "more", exact: true }).click();
+  await expectFitsPhone(page);
 });
 
 test("a bot turns red without a reload or a lost scroll position", async ({ page, awkward }) => {

@@ -90,6 +90,7 @@ describe("every route", () => {
     expect(lenient.map(({ method, path }) => `${method} ${path}`).sort()).toEqual([
       "DELETE /tokens/:id",
       "GET /openapi.json",
+      "POST /incidents/:id/filings/preview",
       "POST /paste",
       "POST /tokens",
     ]);

@@ -5,6 +5,7 @@ import { isRunningHere, runExclusively } from "./exclusive";
 import type { Job } from "./job";
 
 const LOOK_INTERVAL_MS = 500;
+const STOP_MS = 10_000;
 const PAUSE_AFTER_ERROR_MS = 5000;
 /** pg-boss's longest. The lock, not the expiry, tells whether a job is alive. */
 const EXPIRY_HOURS = 23;
@@ -45,7 +46,7 @@ export async function startQueue(context: Context, jobs: Job[]): Promise<() => P
   async function work(job: Job, key: number): Promise<void> {
     try {
       // The key may have been finished since it was queued.
-      if (!(await job.due(context)).includes(key)) return;
+      if (stopping.signal.aborted || !(await job.due(context)).includes(key)) return;
       // What one job stores often makes the next one due.
       if (await runExclusively(context, job, key, stopping.signal)) nap.abort();
     } catch (err) {
@@ -86,7 +87,12 @@ export async function startQueue(context: Context, jobs: Job[]): Promise<() => P
   return async () => {
     stopping.abort();
     nap.abort();
+    const deadline = Date.now() + STOP_MS;
     await looking;
-    await boss.stop({ graceful: true, wait: true, timeout: 10_000 });
+    await boss.stop({ graceful: true, wait: true, timeout: STOP_MS });
+    // pg-boss does not wait for its last fetches and records, which still need the pool.
+    const { pool } = context;
+    do await sleep(10);
+    while (pool.idleCount < pool.totalCount && Date.now() < deadline);
   };
 }

@@ -9,6 +9,7 @@ export default defineConfig(({ mode }) => ({
       ...(process.env.TEST_DATABASE_URL ? [] : ["**/*.postgres.test.ts"]),
       ...(process.env.GITHUB_OPENAPI ? [] : ["**/*.github.test.ts"]),
     ],
+    maxWorkers: 2,
     setupFiles: ["lib/testing/seed-properties.ts"],
     // Tests that have a short and a whole version read this.
     env: { LONG_TESTS: mode === "long" ? "1" : "" },

@@ -10,6 +10,9 @@ export default defineConfig(({ mode }) => ({
       ...(process.env.GITHUB_OPENAPI ? [] : ["**/*.github.test.ts"]),
     ],
     maxWorkers: 2,
+    // Loading the code and compiling the embedded database again for each file would take longer than the tests.
+    isolate: false,
+    restoreMocks: true,
     setupFiles: ["lib/testing/seed-properties.ts"],
     // Tests that have a short and a whole version read this.
     env: { LONG_TESTS: mode === "long" ? "1" : "" },

@@ -4,6 +4,7 @@ import path from "node:path";
 import { afterAll, beforeAll, beforeEach } from "vitest";
 import type { Session } from "@/lib/cli/shared/connect";
 import type { Context } from "@/lib/context";
+import { ALL_TABLES } from "@/lib/db/transfer/format";
 import { openInstance } from "@/lib/server/instance";
 import { localSession } from "@/lib/server/local-session";
 import { createTestDatabase } from "./database";
@@ -15,9 +16,10 @@ export interface TestInstance extends Context, Session {
   close: () => Promise<void>;
 }
 
-const EMPTY_ALL_TABLES = `DO $$ BEGIN EXECUTE (
-  SELECT 'TRUNCATE ' || string_agg(quote_ident(tablename), ', ') || ' RESTART IDENTITY'
-  FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_prisma_migrations'); END $$`;
+/** On tables this small, TRUNCATE takes far longer. As a replica, a session checks no foreign keys. */
+const EMPTY_ALL_TABLES = `SET LOCAL session_replication_role = replica;
+  ${ALL_TABLES.map((table) => `DELETE FROM "${table}";`).join(" ")}
+  SELECT setval(quote_ident(sequencename), 1, false) FROM pg_sequences WHERE schemaname = 'public'`;
 
 /** The real API and jobs on a database and data folder of their own. Jobs run when `finishWork` is called. */
 export async function createTestInstance(createDatabase = createTestDatabase): Promise<TestInstance> {

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { setPatterns } from "@/lib/api/patterns";
 import { drainJobs } from "@/lib/jobs/drain";
-import { PARSER_VERSION } from "@/lib/parse";
+import * as parse from "@/lib/parse";
 import { masterPerTest } from "@/lib/testing/master/fixture";
 import { shellLog } from "@/lib/testing/master/logs";
 import { failingTests } from "@/lib/testing/master/model";
@@ -9,20 +9,17 @@ import { reparseJob } from "./parse";
 
 const FATAL = "a line on which the parser has a fault";
 
-vi.mock(import("@/lib/parse"), async (importOriginal) => {
-  const real = await importOriginal();
-  return {
-    ...real,
-    createParser(options) {
-      const parser = real.createParser(options);
-      const write = (bytes: Uint8Array) => {
-        if (Buffer.from(bytes).includes(FATAL)) throw new Error("a fault");
-        parser.write(bytes);
-      };
-      return { ...parser, write };
-    },
-  };
-});
+function giveTheParserAFault() {
+  const { createParser } = parse;
+  vi.spyOn(parse, "createParser").mockImplementation((options) => {
+    const parser = createParser(options);
+    const write = (bytes) => {
+      if (Buffer.from(bytes).includes(FATAL)) throw new Error("a fault");
+      parser.write(bytes);
+    };
+    return { ...parser, write };
+  });
+}
 
 const lab = masterPerTest({ allJobs: true });
 
@@ -57,13 +54,14 @@ test("a new parser version does too, but keeps the failures of a log whose text 
   await lab.watch();
   const [kept, pruned] = await failures();
   await db.failure.updateMany({ data: { signature: "of the old parser" } });
-  await db.log.updateMany({ data: { parserVersion: PARSER_VERSION - 1 } });
+  await db.log.updateMany({ data: { parserVersion: parse.PARSER_VERSION - 1 } });
   await db.log.update({ where: { id: pruned!.logId! }, data: { pruned: true, chunks: { deleteMany: {} } } });
   await lab.instance.finishWork();
   expect((await failures()).map(({ signature }) => signature)).toEqual([kept?.signature, "of the old parser"]);
 });
 
 test("a log on which the parser has a fault leaves its step unknown, and holds up no other", async () => {
+  giveTheParserAFault();
   failWith("first", FATAL);
   lab.model.build("second", failingTests("Suite :: a.ll"));
   expect(await lab.watch()).toMatchObject({ health: "ok" });

@@ -4,6 +4,8 @@ import { findOrInstallChromium } from "./e2e/support/chromium";
 export default defineConfig({
   workers: 1,
   forbidOnly: true,
+  // A test that passes only the second time is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   // These only end a hang. Speed is measured by `npm run bench`.
   timeout: 180_000,

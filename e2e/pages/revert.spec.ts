@@ -22,7 +22,7 @@ test("whoever watches the bots goes from the first page to a filed revert", asyn
   await expect(region(page, "Evidence").getByRole("deletion")).toHaveText("div");
   await expect(region(page, "Evidence").getByRole("insertion")).toHaveText("shr");
   await page.getByRole("button", { name: "Copy repro.sh" }).click();
-  expect(await clipboardOf(page)).toMatch(/cmake[^]*signed-div/);
+  expect(await clipboardOf(page)).toMatch(/cmake[\s\S]*signed-div/);
   await expectSound(page);
 
   // Two clicks: the text of the revert.

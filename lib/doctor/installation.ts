@@ -40,10 +40,12 @@ export async function examineInstallation(context: Context, signal: AbortSignal)
         return `has the branch ${branch}`;
       }),
     ),
-    ...(await listWebhooks(context.db)).map(({ name, hasUrl, error }) => ({
-      subject: `webhook ${name}`,
-      ok: hasUrl && !error,
-      detail: hasUrl ? (error ?? "no delivery has failed") : "It has no URL. Enter it again in Settings.",
-    })),
+    ...(await listWebhooks(context.db)).map(({ name, hasUrl, error }) =>
+      examine(`webhook ${name}`, () => {
+        if (!hasUrl) throw new Error("It has no URL. Enter it again in Settings.");
+        if (error) throw new Error(error);
+        return "no delivery has failed";
+      }),
+    ),
   ]);
 }

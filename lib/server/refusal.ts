@@ -8,7 +8,11 @@ export function refusal({ code, message }: UserError): Response {
   return Response.json({ error: { code, message } }, { status: ERROR_STATUS[code], headers });
 }
 
-export function answerError({ log }: Context, err: Error, { method, path }: HonoRequest): Response {
+export function answerError(
+  { log }: Context,
+  err: Error,
+  { method, path }: Pick<HonoRequest, "method" | "path">,
+): Response {
   if (err instanceof UserError) return refusal(err);
   log.error({ err, method, path }, "a request failed");
   return refusal(new UserError("internal", "The server failed; its log has the cause."));

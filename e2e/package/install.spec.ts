@@ -43,6 +43,7 @@ for (const [origin, install] of Object.entries(INSTALLS)) {
         await page.locator("a[href^='/incidents/']").first().click();
         await expect(page.getByRole("heading", { name: "Suspects" })).toBeVisible();
       } finally {
+        await page.close();
         await demo.stop();
       }
     });
@@ -62,6 +63,7 @@ for (const [origin, install] of Object.entries(INSTALLS)) {
         lab.play().catch(() => {});
         await expect(page.locator("a[href^='/builds/']").first()).toBeVisible({ timeout: 120_000 });
       } finally {
+        await page.close();
         await product.stop();
         await lab.stop();
       }

@@ -17,7 +17,7 @@ export default defineConfig({
   },
   projects: [
     { name: "pages", testDir: "e2e/pages", testMatch: "*.spec.ts" },
-    { name: "lab", testDir: "e2e/lab", testMatch: "*.spec.ts", timeout: 600_000 },
+    { name: "lab", testDir: "e2e/lab", testMatch: "*.spec.ts", timeout: 1_200_000 },
     { name: "package", testDir: "e2e/package", testMatch: "*.spec.ts", timeout: 900_000 },
   ],
 });

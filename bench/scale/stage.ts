@@ -5,6 +5,7 @@ import path from "node:path";
 import { startProduct, type Product } from "@/e2e/support/product";
 import type { Context } from "@/lib/context";
 import { openDatabase } from "@/lib/db/open";
+import { retentionSetting } from "@/lib/db/retention";
 import { importDatabase } from "@/lib/db/transfer/import";
 import { startReplay } from "@/lib/demo/replay";
 import { openInstance } from "@/lib/server/instance";
@@ -46,6 +47,8 @@ export async function setStage(dataset: Dataset, serverUrl: string | undefined):
   await importDatabase(database.url, createReadStream(dataset.exportFile));
   const { context, close } = await openInstance({ dataDir, databaseUrl: database.url, worker: false });
   await context.pool.query("VACUUM");
+  // The whole history is to stay, and nothing is to run behind what is timed.
+  await retentionSetting.write(context.db, { logDays: null, buildDays: null });
   const [samples, sourceIds] = [await drawSamples(context.db), await pointSourcesAt(context, replay.url)];
   await close();
   await database.close();

@@ -56,7 +56,15 @@ function WebhookRow({ webhook }: { webhook: Webhook }) {
         <Badge>{FORMAT_NAMES[format]}</Badge>
         {author && <Badge>author: {author}</Badge>}
         {bot && <Badge>bot: {bot}</Badge>}
-        <span className="text-muted">{sentAt ? <>last sent <TimeAgo time={sentAt} /></> : "no incident sent yet"}</span>
+        <span className="text-muted">
+          {sentAt ? (
+            <>
+              last sent <TimeAgo time={sentAt} />
+            </>
+          ) : (
+            "no incident sent yet"
+          )}
+        </span>
         <span className="ml-auto flex gap-1.5">
           <Button size="sm" busy={test.isPending} disabled={!hasUrl} onClick={() => test.mutate({ id })}>
             Send a test
@@ -120,7 +128,11 @@ export function WebhooksSection() {
   const isAdmin = useApi(getAccount, {}, { live: false }).data?.role === "admin";
   const webhooks = useApi(listWebhooks, isAdmin ? {} : null);
   return (
-    <Section id="notifications" title="Notifications" hint="Once when a regression opens and once when it ends; never for flakes.">
+    <Section
+      id="notifications"
+      title="Notifications"
+      hint="Once when a regression opens and once when it ends; never for flakes."
+    >
       {isAdmin ? (
         <>
           <Query query={webhooks} what="the webhooks">

@@ -17,7 +17,12 @@ interface RunOptions extends Pick<Options, "cwd" | "env" | "input"> {
 /** Runs the built `botsheriff`. A non-zero exit is a result, not an error. */
 export function botsheriff(args: string[], { bin, ...options }: RunOptions = {}) {
   const [program, ...first] = bin ? [bin] : [process.execPath, BIN];
-  return execa(program, [...first, ...args], { ...(bin && { cwd: tmpdir() }), ...options, env: { ...NEUTRAL, ...options.env }, reject: false });
+  return execa(program, [...first, ...args], {
+    ...(bin && { cwd: tmpdir() }),
+    ...options,
+    env: { ...NEUTRAL, ...options.env },
+    reject: false,
+  });
 }
 
 export interface Product {
@@ -41,7 +46,10 @@ export interface ProductOptions {
 /** Starts the built product on a free port, and waits until it says that it is ready. */
 export async function startProduct(command: "serve" | "demo", options: ProductOptions = {}): Promise<Product> {
   const dataDir = options.dataDir ?? (await mkdtemp(path.join(tmpdir(), "botsheriff-product-")));
-  const child = botsheriff([command, "--port", "0", "--data", dataDir, ...(options.args ?? [])], { env: options.env, bin: options.bin });
+  const child = botsheriff([command, "--port", "0", "--data", dataDir, ...(options.args ?? [])], {
+    env: options.env,
+    bin: options.bin,
+  });
   let printed = "";
   child.stderr.on("data", (part: Buffer) => (printed += part.toString()));
   const url = await new Promise<string>((resolve, reject) => {

@@ -44,7 +44,11 @@ export const addWebhook = endpoint({
   path: "/webhooks",
   summary: "Send each new incident, and its ending, to a URL",
   role: "admin",
-  input: audienceSchema.extend({ name: text(100).trim().min(1).optional(), url: webhookUrl, format: webhookFormatSchema.default("json") }),
+  input: audienceSchema.extend({
+    name: text(100).trim().min(1).optional(),
+    url: webhookUrl,
+    format: webhookFormatSchema.default("json"),
+  }),
   output: webhookSchema,
 });
 

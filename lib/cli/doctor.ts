@@ -13,7 +13,9 @@ export function register(program: Command): void {
       const items = await examineMachine(options.data);
       const unopened = (error: unknown): Finding[] => [{ subject: "database", ok: false, detail: messageOf(error) }];
       items.push(...(await withSession(options, async ({ api }) => (await api(runCheckup, {})).items).catch(unopened)));
-      print(options, { items }, () => table(items.map(({ ok, subject, detail }) => [ok ? "ok" : "WRONG", subject, detail])));
+      print(options, { items }, () =>
+        table(items.map(({ ok, subject, detail }) => [ok ? "ok" : "WRONG", subject, detail])),
+      );
       if (items.some(({ ok }) => !ok)) process.exitCode = 1;
     });
 }

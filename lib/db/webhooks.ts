@@ -28,5 +28,8 @@ export async function addWebhook(db: Db, { url, name, ...fields }: NewWebhook) {
 export async function setWebhookUrl(db: Db, id: number, url: string): Promise<void> {
   await readWebhook(db, id);
   const address = { upsert: { create: { url }, update: { url } } };
-  await db.webhook.update({ where: { id }, data: { host: new URL(url).host, address, error: null, attempts: 0, retryAt: null } });
+  await db.webhook.update({
+    where: { id },
+    data: { host: new URL(url).host, address, error: null, attempts: 0, retryAt: null },
+  });
 }

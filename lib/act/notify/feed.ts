@@ -17,7 +17,13 @@ export function atomFeed(allNews: News[], linkBase: string, selfUrl: string): st
     const { title, text, url } = messageFor(news, linkBase);
     // The library writes both fields as HTML.
     const [cause = ""] = escape(text).split("\n");
-    feed.addItem({ id: `${url}#${news.event}`, title: `${title}: ${cause}`, link: url, date: news.at, content: `<pre>${escape(text)}</pre>` });
+    feed.addItem({
+      id: `${url}#${news.event}`,
+      title: `${title}: ${cause}`,
+      link: url,
+      date: news.at,
+      content: `<pre>${escape(text)}</pre>`,
+    });
   }
   return feed.atom1();
 }

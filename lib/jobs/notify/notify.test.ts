@@ -30,7 +30,14 @@ beforeEach(async () => {
       location: "none",
       branches: { create: { name: "main" } },
       commits: { create: { ...commit, authorName: "author-1", authorEmail: "author-1@example.com" } },
-      sources: { create: { name: "bots", kind: "upload", branch: "main", builders: { create: [{ name: "asan" }, { name: "arm" }] } } },
+      sources: {
+        create: {
+          name: "bots",
+          kind: "upload",
+          branch: "main",
+          builders: { create: [{ name: "asan" }, { name: "arm" }] },
+        },
+      },
     },
   });
 });

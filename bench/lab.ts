@@ -10,6 +10,7 @@ import type { Api } from "@/lib/api/client";
 import { addSource } from "@/lib/api/sources";
 import { getWork } from "@/lib/api/system";
 import { found } from "@/lib/errors";
+import { timed } from "./measure";
 
 const ROUNDS = 41;
 const FAILURE = 2;
@@ -34,12 +35,6 @@ async function redBotsFromBuildbot(url: string): Promise<{ red: number; requests
   }
   await Promise.all((await get("builders")).map(({ builderid }) => read(Number(builderid))));
   return { red, requests };
-}
-
-async function timed<T>(work: () => Promise<T>): Promise<[number, T]> {
-  const start = performance.now();
-  const result = await work();
-  return [performance.now() - start, result];
 }
 
 async function compareRedBots(api: Api, url: string): Promise<LabFigures["redBots"]> {

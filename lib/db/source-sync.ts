@@ -79,3 +79,11 @@ export function unreadBuilds(db: Db, sourceId: number, except: number[], limit: 
     ) AS "lastPass"
     FROM next ORDER BY attempts, backfilled, past, age, id`;
 }
+
+/** Whether some of a branch's builds wait to be parsed, or for the first try at their logs. */
+export async function buildsAreOnTheirWay(db: Db, branchId: number): Promise<boolean> {
+  const rows = await db.$queryRaw<unknown[]>`
+    SELECT id FROM "Build" WHERE state IN ('listed', 'fetched') AND "branchId" + 0 = ${branchId} AND attempts = 0
+    ORDER BY state, "builderId" LIMIT 1`;
+  return rows.length > 0;
+}

@@ -1,6 +1,6 @@
 import type { Failure } from "@/lib/parse/failure";
 import type { Setup } from "@/lib/triage/incidents/environment";
-import type { Breakage, BuilderState, Key, Outcome, PlacedCommit, PlacedLink, Run } from "@/lib/triage/incidents/types";
+import type { Breakage, BuilderState, Key, Outcome, PlacedCommit, PlacedLink } from "@/lib/triage/incidents/types";
 import { readCommitsById, type StoredCommit } from "../commits";
 import type { Db } from "../connection";
 import { failureFromRow } from "../failures";
@@ -23,12 +23,13 @@ export interface StoredBreakage extends Breakage {
 
 /** `from` names the table `breakage` and says which of its rows to read. */
 export async function selectBreakages(db: Db, from: Prisma.Sql): Promise<StoredBreakage[]> {
-  // As JSON, a long list of keys is read many times faster than as an array.
-  const rows = await db.$queryRaw<(Omit<StoredBreakage, keyof Run> & { run: Run })[]>`
-    SELECT breakage.id, breakage."builderId", breakage.fingerprint, breakage.pending::text, breakage.quiet, breakage.run,
-      to_json(breakage."keyIds") AS "keyIds", to_json(breakage."failedBuildIds") AS "failedBuildIds"
+  // As JSON text, long lists of keys and thousands of runs are read many times faster than as arrays and values.
+  const rows = await db.$queryRaw<{ run: string; own: string }[]>`
+    SELECT breakage.run::text, json_build_object('id', breakage.id, 'builderId', breakage."builderId",
+      'fingerprint', breakage.fingerprint, 'pending', breakage.pending, 'quiet', breakage.quiet,
+      'keyIds', breakage."keyIds", 'failedBuildIds', breakage."failedBuildIds")::text AS own
     FROM ${from}`;
-  return rows.map(({ run, ...row }) => ({ ...row, ...run }));
+  return rows.map(({ run, own }) => Object.assign(JSON.parse(run), JSON.parse(own)) as StoredBreakage);
 }
 
 export function readBreakages(db: Db, ids: number[]): Promise<StoredBreakage[]> {

@@ -1,14 +1,16 @@
-import { isEqual } from "es-toolkit";
+import { isEqual, sortBy } from "es-toolkit";
 import { markReady, storeFailures } from "@/lib/db/builds";
 import type { Db } from "@/lib/db/connection";
 import { failureToRow } from "@/lib/db/failures";
-import type { Prisma } from "@/lib/db/generated/client";
+import { Prisma } from "@/lib/db/generated/client";
 import { patternsSetting } from "@/lib/db/patterns";
 import { storableJson } from "@/lib/db/storable";
 import { PARSER_VERSION } from "@/lib/parse";
 import type { Job, JobContext } from "../job";
 import { diagnose, type BuildWithLogs, type Diagnosis } from "./diagnose";
 
+/** One lane parses while the database stores the other's failures, and a huge log holds up only one. */
+const LANES = 2;
 const BUILDS_PER_BATCH = 50;
 /** A batch ends early at either, so that news is not held up and its transaction stays short. */
 const BATCH_MS = 500;
@@ -35,16 +37,17 @@ async function markParsed(db: Db, builds: Diagnosed[]): Promise<void> {
     WHERE log.id = row.id AND log.id = ANY(${logs.map(({ id }) => id)}::int[])`;
 }
 
-/** Parses the next builds that match, and stores the outcome in one transaction. Says whether any matched. */
+/** Parses the first of these builds, and stores the outcome in one transaction. Says whether there were any. */
 async function parseBatch(
   context: JobContext,
-  query: Pick<Prisma.BuildFindManyArgs, "where" | "orderBy">,
+  wanted: { id: number }[],
   store: (tx: Db, builds: Diagnosed[]) => Promise<void>,
 ): Promise<boolean> {
   const { db, signal } = context;
+  if (wanted.length === 0) return false;
+  const ids = wanted.map(({ id }) => id);
   const builds = await db.build.findMany({
-    ...query,
-    take: BUILDS_PER_BATCH,
+    where: { id: { in: ids } },
     select: {
       id: true,
       result: true,
@@ -53,12 +56,11 @@ async function parseBatch(
       logs: { orderBy: [{ stepNumber: "asc" }, { id: "asc" }] },
     },
   });
-  if (builds.length === 0) return false;
   const patterns = await patternsSetting.read(db);
   const diagnosed: Diagnosed[] = [];
   const until = Date.now() + BATCH_MS;
   let failures = 0;
-  for (const build of builds) {
+  for (const build of sortBy(builds, [({ id }) => ids.indexOf(id)])) {
     signal.throwIfAborted();
     const diagnosis = await diagnose(context, build, patterns);
     diagnosed.push({ ...build, diagnosis });
@@ -84,23 +86,22 @@ async function storeFirstParse(tx: Db, builds: Diagnosed[]): Promise<void> {
   );
 }
 
+const fetchedIn = (lane: Prisma.Sql): Prisma.Sql => Prisma.sql`
+  FROM (SELECT id, backfilled, "startedAt" FROM "Build" WHERE state = 'fetched' OFFSET 0) AS build WHERE id % ${LANES} = ${lane}`;
+
 /** Turns stored logs into failures, and hands their builds to triage. */
 export const parseJob: Job = {
   name: "parse",
-  due: async ({ db }) =>
-    (
-      await db.$queryRaw<
-        unknown[]
-      >`SELECT state::text FROM "Build" WHERE state = 'fetched' ORDER BY "builderId" LIMIT 1`
-    ).length > 0
-      ? [0]
-      : [],
-  async run(context) {
-    const query = {
-      where: { state: "fetched" },
-      orderBy: [{ backfilled: "asc" }, { startedAt: "desc" }],
-    } satisfies Prisma.BuildFindManyArgs;
-    while (await parseBatch(context, query, storeFirstParse));
+  concurrency: LANES,
+  async due({ db }) {
+    const rows = await db.$queryRaw<{ lane: number }[]>`
+      SELECT lane FROM generate_series(0, ${LANES - 1}::int) AS lane WHERE (SELECT true ${fetchedIn(Prisma.sql`lane`)} LIMIT 1)`;
+    return rows.map(({ lane }) => lane);
+  },
+  async run(context, lane) {
+    const next = (): Promise<{ id: number }[]> => context.db.$queryRaw`
+      SELECT id ${fetchedIn(Prisma.sql`${lane}`)} ORDER BY backfilled, "startedAt" DESC LIMIT ${BUILDS_PER_BATCH}`;
+    while (await parseBatch(context, await next(), storeFirstParse));
   },
 };
 
@@ -126,11 +127,10 @@ async function storeReparse(tx: Db, builds: Diagnosed[]): Promise<void> {
     SELECT "branchId", 'build', id, true FROM "Build" WHERE id = ANY(${ids}::int[]) AND placement <> 'waiting'`;
 }
 
-async function outdatedBuilds(db: Db, limit: number): Promise<number[]> {
-  const logs = await db.$queryRaw<{ buildId: number }[]>`
-    SELECT "buildId" FROM "Log" WHERE "parserVersion" < ${PARSER_VERSION} AND "parserVersion" <> 0
+function outdatedBuilds(db: Db, limit: number): Promise<{ id: number }[]> {
+  return db.$queryRaw`
+    SELECT "buildId" AS id FROM "Log" WHERE "parserVersion" < ${PARSER_VERSION} AND "parserVersion" <> 0
     ORDER BY "parserVersion" DESC LIMIT ${limit}`;
-  return logs.map(({ buildId }) => buildId);
 }
 
 /** Parses stored logs again after the parser or the project's patterns have changed. Nobody is notified. */
@@ -138,9 +138,6 @@ export const reparseJob: Job = {
   name: "reparse",
   due: async ({ db }) => ((await outdatedBuilds(db, 1)).length > 0 ? [0] : []),
   async run(context) {
-    const next = async (): Promise<Prisma.BuildWhereInput> => ({
-      id: { in: await outdatedBuilds(context.db, BUILDS_PER_BATCH) },
-    });
-    while (await parseBatch(context, { where: await next() }, storeReparse));
+    while (await parseBatch(context, await outdatedBuilds(context.db, BUILDS_PER_BATCH), storeReparse));
   },
 };

@@ -6,9 +6,11 @@ import { writeFindings, type Findings } from "@/lib/db/incidents/write";
 import { pack } from "@/lib/triage/incidents/packing";
 import { least, most } from "@/lib/triage/incidents/ranges";
 import type { Keys, Symptom } from "@/lib/triage/incidents/types";
+import type { JobContext } from "../job";
 import { regroup, testUnitsOf, windowsOf } from "./grouping";
 import { intake } from "./intake";
 import { nameGroups } from "./naming";
+import { noteRound, restWhileBuildsCome } from "./pace";
 import { Pass } from "./pass";
 import { viewsOf } from "./views";
 import { gather, Incidents } from "./working-set";
@@ -59,8 +61,9 @@ async function round(
 }
 
 /** Does some of a branch's waiting work. */
-export async function triageBranch(context: Context, branchId: number): Promise<void> {
+export async function triageBranch(context: JobContext, branchId: number): Promise<void> {
   const { db } = context;
+  await restWhileBuildsCome(context, branchId);
   let more = true;
   for (let batch = 0; more && batch < BATCHES_AT_ONCE; batch++) more = await intake(db, branchId);
   const state = await db.triageState.findUnique({ where: { branchId } });
@@ -69,8 +72,13 @@ export async function triageBranch(context: Context, branchId: number): Promise<
   const pending = await pendingBreakages(db, branchId);
   // After a rebuild, a dirty incident's breakages may still have their old positions.
   const dirty = state.rebuilding && pending.length > 0 ? [] : await dirtyIncidentIds(db, branchId);
-  if (pending.length + dirty.length > 0) await round(context, branchId, version, pending, dirty);
-  else await db.triageState.updateMany({ where: { branchId, version }, data: { busy: false, rebuilding: false } });
+  if (pending.length + dirty.length === 0) {
+    await db.triageState.updateMany({ where: { branchId, version }, data: { busy: false, rebuilding: false } });
+    return;
+  }
+  const began = Date.now();
+  await round(context, branchId, version, pending, dirty);
+  noteRound(branchId, Date.now() - began);
 }
 
 /** Describes these incidents again at once, whatever else is waiting, so that a decision shows in the next read. */

@@ -16,3 +16,6 @@ export function report(title: string, rows: Cell[][]): void {
   const format = (cell: Cell): string => (typeof cell === "string" ? cell : cell.toFixed(cell < 10 ? 1 : 0));
   console.log(`\n## ${title}\n\n${table(rows.map((row) => row.map(format)))}`);
 }
+
+/** Makes the server work a reply out, as it must after each change to the database, rather than give one it has kept. */
+export const AFRESH = { "cache-control": "no-cache" };

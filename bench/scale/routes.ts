@@ -2,7 +2,7 @@ import { range } from "es-toolkit";
 import { allRoutes } from "@/app/api/v1";
 import { urlOf } from "@/lib/api/client";
 import { pathParameters, type Endpoint } from "@/lib/api/endpoint";
-import { percentile, timed } from "../measure";
+import { AFRESH, percentile, timed } from "../measure";
 import { at } from "../simulator/dice";
 import { LONG_LOG } from "./dataset";
 import type { Samples } from "./samples";
@@ -13,6 +13,8 @@ type Choose = <T>(items: T[]) => T;
 
 const ROUNDS = 60;
 const WARM_UP = 5;
+/** At a tenth of the size some lists do not fill a usual page, so their ratio also counts the longer reply. */
+const FULL_AT_BOTH_SIZES = { limit: 10 };
 
 /** Timed with the commands instead, or in need of what a simulated project lacks: git, or a bisection. */
 const LEFT_OUT = ["/export", "/commits/:rev/file", "/incidents/:id/revert", "/bisections/:id"];
@@ -23,11 +25,13 @@ function variants(s: Samples, any: Choose): Record<string, Record<string, Input>
   return {
     "/bots": { "": { limit: 500 }, red: { status: "red" } },
     "/commits": { "": {}, author: { author: any(s.authors) } },
-    "/reverts": { "": {}, since: { since: any(s.commits) } },
+    "/reverts": { "": {}, "first 10": FULL_AT_BOTH_SIZES, since: { since: any(s.commits) } },
     "/incidents": {
       "": {},
       ended: { tab: "ended" },
+      "first 10 ended": { tab: "ended", ...FULL_AT_BOTH_SIZES },
       bot: { tab: "all", builderId: any(s.bots) },
+      "first 10 of a bot": { tab: "all", builderId: any(s.bots), ...FULL_AT_BOTH_SIZES },
       text: { tab: "all", q: any(s.functions) },
     },
     "/logs/:id/lines": { "": {}, "million lines": { id: s.longLog, from: anyLine } },
@@ -73,9 +77,9 @@ export function readUrls(samples: Samples): Map<string, string[]> {
   return urls;
 }
 
-export async function timeGet(url: string): Promise<number> {
+export async function timeGet(url: string, headers = {}): Promise<number> {
   const [ms, { ok, body }] = await timed(async () => {
-    const response = await fetch(url);
+    const response = await fetch(url, { headers });
     return { ok: response.ok, body: await response.text() };
   });
   if (!ok) throw new Error(`${url}: ${body}`);
@@ -90,7 +94,7 @@ export async function timeReads(stages: Stage[]): Promise<Map<string, number[]>>
     const times = stages.map((): number[] => []);
     for (const round of [...range(WARM_UP), ...range(ROUNDS)]) {
       for (const [index, { product }] of stages.entries()) {
-        at(times, index).push(await timeGet(product.url + at(at(urls, index).get(name) ?? [], round)));
+        at(times, index).push(await timeGet(product.url + at(at(urls, index).get(name) ?? [], round), AFRESH));
       }
     }
     figures.set(

@@ -1,7 +1,8 @@
 import type { z } from "zod";
 import type { OutputOf } from "@/lib/api/client";
 import type { getBuildRange } from "@/lib/api/commits";
-import { found, UserError } from "@/lib/errors";
+import { numbersInCursor } from "@/lib/api/cursor";
+import { found } from "@/lib/errors";
 import { summarizeCommits } from "./commit-summaries";
 import { readRange } from "./commits";
 import type { Db } from "./connection";
@@ -11,9 +12,9 @@ type Range = OutputOf<typeof getBuildRange>;
 
 export async function readBuildRange(
   db: Db,
-  { id, limit, cursor = "0" }: z.output<typeof getBuildRange.input>,
+  { id, limit, cursor }: z.output<typeof getBuildRange.input>,
 ): Promise<Range> {
-  if (!/^\d{1,9}$/.test(cursor)) throw new UserError("invalid", "cursor: not one that was given out.");
+  const [skipped = 0] = numbersInCursor(cursor, [1e9]);
   const { builderId, branchId, position, placement, revision, branch } = found(
     await db.build.findUnique({ where: { id }, include: { branch: { include: { repository: true } } } }),
     `Build ${id}`,
@@ -39,12 +40,12 @@ export async function readBuildRange(
   const sincePrevious = Number.isFinite(previous) ? previous : position - 1;
   const after = lastGreen?.position ?? sincePrevious;
 
-  const newest = position - Number(cursor);
+  const newest = position - skipped;
   const commits = await readRange(db, branchId, Math.max(after, newest - limit), newest);
   const summaries = await summarizeCommits(db, commits.reverse());
   return {
     items: summaries.map((commit) => ({ ...commit, sincePreviousBuild: commit.position > sincePrevious })),
-    next: newest - limit > after ? String(Number(cursor) + limit) : null,
+    next: newest - limit > after ? String(skipped + limit) : null,
     state: lastGreen ? "bounded" : "open",
     lastGreen,
     total: position - after,

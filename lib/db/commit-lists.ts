@@ -91,12 +91,11 @@ export async function readRevertPage(
   const branchId = pinned?.branchId ?? chosen;
   const afterPin = pinned ? Prisma.sql`b.position > ${pinned.position}` : Prisma.sql`true`;
   const inPin = pinned ? Prisma.sql`target.position <= ${pinned.position}` : Prisma.sql`true`;
-  // A pin bounds the search by position. Without one, commits are read back from the newest until the page is full.
+  // A pin bounds the search by position.
   const reverts = pinned
     ? Prisma.sql`"BranchCommit" b JOIN "Commit" c ON c.id = b."commitId" AND b."branchId" = ${pinned.branchId}
         JOIN "CommitLink" link ON link."fromId" = c.id AND link.kind = 'reverts'`
-    : Prisma.sql`${placed(branchId)}
-        CROSS JOIN LATERAL (SELECT * FROM "CommitLink" WHERE "fromId" = c.id AND kind = 'reverts' OFFSET 0) link`;
+    : Prisma.sql`"CommitLink" link JOIN (${placed(branchId)}) ON link."fromId" = c.id AND link.kind = 'reverts'`;
   // The revert of a revert is a reland, and is shown as that.
   const rows = await db.$queryRaw<RevertRow[]>`
     SELECT ${SUMMARY_COLUMNS}, link."toId" AS "targetId", link.partial FROM ${reverts}

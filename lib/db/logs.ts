@@ -63,10 +63,12 @@ export async function* readLogChunks(
       WHERE "logId" = ${logId} AND "firstLine" <= ${Math.min(to, 2 ** 31 - 1)}
         AND "firstLine" >= (SELECT max("firstLine") FROM "LogChunk" WHERE "logId" = ${logId} AND "firstLine" <= ${next})
       ORDER BY "firstLine" LIMIT ${CHUNKS_PER_QUERY}`;
-    for (const { firstLine, lineCount, data } of chunks) {
-      if (firstLine + lineCount <= next) continue;
-      next = firstLine + lineCount;
-      yield { firstLine, lineCount, bytes: await decompress(data, IN_ONE_GO) };
+    const wanted = chunks.filter(({ firstLine, lineCount }) => firstLine + lineCount > next);
+    // All at once, so that the thread pool's cores share the work.
+    const texts = wanted.map(async ({ data, ...place }) => ({ ...place, bytes: await decompress(data, IN_ONE_GO) }));
+    for (const text of await Promise.all(texts)) {
+      next = text.firstLine + text.lineCount;
+      yield text;
     }
     if (chunks.length < CHUNKS_PER_QUERY) return;
   }

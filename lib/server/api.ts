@@ -7,6 +7,7 @@ import { ANONYMOUS, onePersonAccess, type Access, type Actor } from "./access/ac
 import { withBodyLimit } from "./body-limit";
 import { timeRequest } from "./metrics";
 import { answerError, refusal } from "./refusal";
+import { shareReplies } from "./shared-replies";
 
 async function authorize({ role }: Endpoint, access: Access, request: Request): Promise<Actor> {
   if (role === "anyone") return ANONYMOUS;
@@ -39,14 +40,16 @@ async function readInput(endpoint: Endpoint, request: HonoRequest): Promise<unkn
 
 export function createApiApp(context: Context, access: Access = onePersonAccess): Hono {
   const app = new Hono();
-  for (const { endpoint, handle } of allRoutes) {
+  const share = shareReplies(context.pool);
+  for (const { endpoint, handle, shared } of allRoutes) {
     app.on(endpoint.method, API_PREFIX + endpoint.path, timeRequest(endpoint), async (c) => {
       const actor = await authorize(endpoint, access, c.req.raw);
       if (endpoint.method !== "GET") c.req.raw = withBodyLimit(c.req.raw, endpoint.maxBodyBytes);
       const input = await readInput(endpoint, c.req);
-      const output = endpoint.output.parse(
-        await handle(input as never, { ...context, actor, access, request: c.req.raw }),
-      );
+      const answer = async (): Promise<unknown> =>
+        endpoint.output.parse(await handle(input as never, { ...context, actor, access, request: c.req.raw }));
+      if (shared) return share(c.req.raw, answer);
+      const output = await answer();
       return output instanceof Response ? output : Response.json(output);
     });
   }

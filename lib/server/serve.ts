@@ -23,6 +23,8 @@ export interface RunningServer extends Instance {
 }
 
 const SHUTDOWN_GRACE_MS = 3000;
+/** Longer than proxies keep an idle connection, so that none is closed just as a request is sent on it. */
+const KEEP_ALIVE_MS = 125_000;
 const LOCAL_NAMES: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]" };
 
 async function listen(host: string, port: number, currentApp: () => App | undefined): Promise<Server> {
@@ -30,7 +32,7 @@ async function listen(host: string, port: number, currentApp: () => App | undefi
   const listener = getRequestListener((request, env) => currentApp()?.fetch(request, env) ?? refusal(starting), {
     overrideGlobalObjects: false,
   });
-  const server = createServer((request, response) => {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     response.setHeader("x-content-type-options", "nosniff");
     response.setHeader("referrer-policy", "same-origin");
     void listener(request, response);

@@ -11,10 +11,10 @@ import { probingBuilders, start } from "@/lib/db/bisections/start";
 import { viewOf } from "@/lib/db/bisections/view";
 import { readIncident } from "@/lib/db/incidents/read";
 import { found, UserError } from "@/lib/errors";
-import { route, type Route } from "@/lib/server/route";
+import { route, sharedRoute, type Route } from "@/lib/server/route";
 
 export const bisectionsRoutes: Route[] = [
-  route(api.listBisections, async ({ id, limit, cursor }, { db }) => {
+  sharedRoute(api.listBisections, async ({ id, limit, cursor }, { db }) => {
     const [before] = numbersInCursor(cursor);
     const incident = await readIncident(db, id);
     const rows = await db.bisection.findMany({
@@ -30,7 +30,7 @@ export const bisectionsRoutes: Route[] = [
     };
   }),
   route(api.startBisection, async (request, { db, actor }) => viewOf(db, await start(db, request, actor.name))),
-  route(api.getBisection, async ({ id }, { db }) => viewOf(db, await loadStanding(db, id))),
+  sharedRoute(api.getBisection, async ({ id }, { db }) => viewOf(db, await loadStanding(db, id))),
   route(api.markProbe, async (mark, { db, actor }) => viewOf(db, await addMark(db, mark, actor.name))),
   route(api.undoProbe, async ({ id, probeId }, { db }) => viewOf(db, await undoMark(db, id, probeId))),
   route(api.cancelBisection, async ({ id }, { db }) => viewOf(db, await cancel(db, id))),

@@ -6,7 +6,7 @@ import { readBots } from "@/lib/db/bots";
 import { readBotBuilds } from "@/lib/db/build-views";
 import type { Db } from "@/lib/db/connection";
 import { found } from "@/lib/errors";
-import { route, type Route } from "@/lib/server/route";
+import { sharedRoute, type Route } from "@/lib/server/route";
 
 async function findBuilder(db: Db, id: number) {
   const select = { workers: true, source: { select: { syncedAt: true } } };
@@ -14,17 +14,17 @@ async function findBuilder(db: Db, id: number) {
 }
 
 export const botsRoutes: Route[] = [
-  route(listBots, async ({ source, tag, platform, status, limit, cursor }, { db }) => {
+  sharedRoute(listBots, async ({ source, tag, platform, status, limit, cursor }, { db }) => {
     const [offset = 0] = numbersInCursor(cursor);
     const bots = await readBots(db, { sourceId: source, platform, tags: tag ? { has: tag } : undefined });
     const chosen = bots.filter((bot) => !status || bot.status === status);
     return toPage(chosen.slice(offset), limit, () => offset + limit);
   }),
-  route(getBot, async ({ id }, { db }) => {
+  sharedRoute(getBot, async ({ id }, { db }) => {
     const [{ workers, source }, [bot]] = await Promise.all([findBuilder(db, id), readBots(db, { id })]);
     return { ...found(bot, `Bot ${id}`), workers: workerSchema.array().parse(workers), syncedAt: source.syncedAt };
   }),
-  route(listBotBuilds, async ({ id, limit, cursor }, { db }) => {
+  sharedRoute(listBotBuilds, async ({ id, limit, cursor }, { db }) => {
     await findBuilder(db, id);
     const [time, number = 0] = numbersInCursor(cursor, [1e14, 2 ** 31 - 1]);
     const builds = await readBotBuilds(
@@ -35,7 +35,7 @@ export const botsRoutes: Route[] = [
     );
     return toPage(builds, limit, (last) => `${last.startedAt.getTime()}-${last.number}`);
   }),
-  route(getBotStats, async ({ id, days }, { db }) => {
+  sharedRoute(getBotStats, async ({ id, days }, { db }) => {
     await findBuilder(db, id);
     return readBotStats(db, id, days);
   }),

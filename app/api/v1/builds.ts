@@ -3,11 +3,11 @@ import { numbersInCursor } from "@/lib/api/cursor";
 import { toPage } from "@/lib/api/fields";
 import { readBuild, readBuildFailures } from "@/lib/db/build-views";
 import { found } from "@/lib/errors";
-import { route, type Route } from "@/lib/server/route";
+import { sharedRoute, type Route } from "@/lib/server/route";
 
 export const buildsRoutes: Route[] = [
-  route(getBuild, ({ id }, { db }) => readBuild(db, id)),
-  route(listBuildFailures, async ({ id, limit, cursor }, { db }) => {
+  sharedRoute(getBuild, ({ id }, { db }) => readBuild(db, id)),
+  sharedRoute(listBuildFailures, async ({ id, limit, cursor }, { db }) => {
     found(await db.build.findUnique({ where: { id }, select: { id: true } }), `Build ${id}`);
     const [after] = numbersInCursor(cursor);
     return toPage(await readBuildFailures(db, id, limit + 1, after), limit, (last) => last.id);

@@ -6,11 +6,11 @@ import { readChain, summarizeCommits } from "@/lib/db/commit-summaries";
 import { requireRevision } from "@/lib/db/commits";
 import { describeBranch } from "@/lib/db/repositories";
 import { found } from "@/lib/errors";
-import { route, type Route } from "@/lib/server/route";
+import { sharedRoute, type Route } from "@/lib/server/route";
 
 export const commitsRoutes: Route[] = [
-  route(listCommits, (query, { db }) => readCommitPage(db, query)),
-  route(getCommit, async ({ rev, branchId }, { db }) => {
+  sharedRoute(listCommits, (query, { db }) => readCommitPage(db, query)),
+  sharedRoute(getCommit, async ({ rev, branchId }, { db }) => {
     const matches = await requireRevision(db, rev, branchId);
     const [commit] = matches;
     const [summary, ...alsoMatches] = await summarizeCommits(db, matches);
@@ -21,10 +21,10 @@ export const commitsRoutes: Route[] = [
       alsoMatches,
     };
   }),
-  route(getCommitStatus, async ({ rev, branchId }, { db }) => {
+  sharedRoute(getCommitStatus, async ({ rev, branchId }, { db }) => {
     const [commit] = await requireRevision(db, rev, branchId);
     return readCommitStatus(db, commit);
   }),
-  route(getBuildRange, (query, { db }) => readBuildRange(db, query)),
-  route(listReverts, (query, { db }) => readRevertPage(db, query)),
+  sharedRoute(getBuildRange, (query, { db }) => readBuildRange(db, query)),
+  sharedRoute(listReverts, (query, { db }) => readRevertPage(db, query)),
 ];

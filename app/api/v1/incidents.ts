@@ -13,16 +13,16 @@ import { resolveIncident } from "@/lib/db/incidents/lookups";
 import { readIncident } from "@/lib/db/incidents/read";
 import { requestRebuild } from "@/lib/db/incidents/tasks";
 import { recordDecision, revokeDecision } from "@/lib/jobs/triage/decisions";
-import { route, type Route } from "@/lib/server/route";
+import { route, sharedRoute, type Route } from "@/lib/server/route";
 
 export const incidentsRoutes: Route[] = [
-  route(listIncidents, (query, { db }) => readIncidentPage(db, query)),
+  sharedRoute(listIncidents, (query, { db }) => readIncidentPage(db, query)),
   route(rebuildIncidents, async (_, { db }) => ({ branches: await requestRebuild(db) })),
-  route(getIncident, ({ id }, { db }) => readIncident(db, id)),
-  route(listIncidentTests, async (query, { db }) =>
+  sharedRoute(getIncident, ({ id }, { db }) => readIncident(db, id)),
+  sharedRoute(listIncidentTests, async (query, { db }) =>
     readTestPage(db, { ...query, id: (await resolveIncident(db, query.id)).id }),
   ),
-  route(getIncidentGrid, async ({ id }, { db }) => readGrid(db, await resolveIncident(db, id))),
+  sharedRoute(getIncidentGrid, async ({ id }, { db }) => readGrid(db, await resolveIncident(db, id))),
   route(decide, ({ id, decision }, context) => recordDecision(context, id, context.actor.name, decision)),
   route(undoDecision, ({ id }, context) => revokeDecision(context, id, context.actor.name)),
 ];

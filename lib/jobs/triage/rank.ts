@@ -1,12 +1,11 @@
 import { createHash } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import { loadDiffFacts } from "@/lib/git/suspect-diffs";
 import { rankSuspects, type Ranking, type SuspectsQuery } from "@/lib/triage/suspects";
 import type { Pass } from "./pass";
 
-const REMEMBERED = 500;
-
 /** Every build of a failing bot describes its incidents again, and asking git for the same diffs would be most of that. */
-const rankings = new Map<string, Ranking>();
+const rankings = new LRUCache<string, Ranking>({ max: 500 });
 
 /** `candidates` are oldest first. Diffs are used where the repository is at hand. */
 export async function rank(
@@ -29,8 +28,6 @@ export async function rank(
   try {
     const diffs = folder ? await loadDiffFacts(folder, query.evidence, query.candidates) : undefined;
     const ranking = rankSuspects({ ...asked, diffs });
-    const [oldest] = rankings.keys();
-    if (rankings.size >= REMEMBERED && oldest) rankings.delete(oldest);
     rankings.set(name, ranking);
     return ranking;
   } catch (err) {

@@ -37,6 +37,8 @@ export interface Situation {
   } | null;
   /** How many builds showed the failure. */
   sightings: number;
+  /** A few builders showed it once each while most passed, which a flake does too. */
+  scattered: boolean;
   /** Some builder's newest build shows it. */
   inNewestBuild: boolean;
   /** Every builder that shows it is staging, silent or flaky. */
@@ -129,11 +131,18 @@ function doubtsOfSuspect(situation: Situation): Finding[] {
 }
 
 /** Why the failure itself is not sure enough. */
-function doubtsOfFailure({ suspect, sightings, inNewestBuild, onlyUntrusted }: Situation): Finding[] {
+function doubtsOfFailure({ suspect, sightings, scattered, inNewestBuild, onlyUntrusted }: Situation): Finding[] {
   const verified = suspect?.proof === "verified";
   const doubts: (Finding | false)[] = [
     !verified &&
       sightings < 2 && { code: "seen-once", text: "It was seen only once.", wouldChange: "A second failing build." },
+    !suspect?.proof &&
+      sightings >= 2 &&
+      scattered && {
+        code: "seen-once",
+        text: "Each failing builder showed it only once, and most builders pass. A flake can do that.",
+        wouldChange: "A builder failing twice in a row.",
+      },
     !verified &&
       !inNewestBuild && {
         code: "not-in-newest-build",

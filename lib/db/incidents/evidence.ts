@@ -87,6 +87,15 @@ export function readBuilderStates(
     WHERE builder.id = ANY(${builderIds}::int[])`;
 }
 
+/** Those with a green build from one position up to another. */
+export async function countPassingBuilders(db: Db, branchId: number, from: number, upTo: number): Promise<number> {
+  const [{ count }] = await db.$queryRaw<[{ count: number }]>`
+    SELECT count(DISTINCT "builderId")::int FROM (
+      SELECT "builderId", result FROM "Build" WHERE "branchId" = ${branchId} AND position BETWEEN ${from} AND ${upTo} OFFSET 0) AS builds
+    WHERE result IN ('success', 'warnings')`;
+  return count;
+}
+
 const NEAREST = 150;
 
 /** Each builder's builds nearest to a position: before it, or from it on. Green and red ones are counted apart. */

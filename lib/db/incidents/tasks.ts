@@ -57,15 +57,15 @@ export interface Arrival {
   live: boolean;
 }
 
-/** Builds that change no breakage can still end an incident, sharpen its onset, or show who passes. */
+/** Builds that change no breakage can still end an incident, sharpen its onset, or show who passes, which may stay a revert. */
 export async function wakeForBuilds(tx: Db, branchId: number, arrivals: Arrival[]): Promise<void> {
   await tx.$executeRaw`
     WITH arrival AS (
       SELECT * FROM jsonb_to_recordset(${JSON.stringify(arrivals)}::jsonb) AS row ("builderId" int, position int, green bool, live bool)
     ), changes AS (
-      SELECT incident.id, bool_or(wakes) AS dirty, bool_or(wakes AND live) AS loud, array_agg("builderId") FILTER (WHERE passes) AS passing
+      SELECT incident.id, bool_or(wakes OR passes AND "nextStep" IN ('revert-now', 'ask-author')) AS dirty, bool_or(wakes AND live) AS loud, array_agg("builderId") FILTER (WHERE passes) AS passing
       FROM (
-        SELECT id, "builderIds", "passingBuilderIds", "wakeFrom", "wakeBefore", "rangeTo", "activeTo" FROM "Incident"
+        SELECT id, "builderIds", "passingBuilderIds", "wakeFrom", "wakeBefore", "rangeTo", "activeTo", "nextStep" FROM "Incident"
         WHERE "branchId" = ${branchId} AND ("wakeFrom" <= (SELECT coalesce(max(position), ${ANY_BUILD}::int) FROM arrival)
           OR "wakeBefore" >= (SELECT min(position) FROM arrival) OR "activeTo" >= (SELECT min(position) FROM arrival))
           AND NOT frozen OFFSET 0) AS incident,

@@ -1,11 +1,13 @@
 import { sumBy } from "es-toolkit";
 import { readCommitsBySha } from "@/lib/db/commits";
-import { readCommitsMentioning } from "@/lib/db/incidents/evidence";
+import { countPassingBuilders, readCommitsMentioning } from "@/lib/db/incidents/evidence";
 import { flakeRates } from "@/lib/db/incidents/lookups";
+import { CONTRAST_SPAN } from "@/lib/triage/incidents/contrast";
 import { lastOf, most } from "@/lib/triage/incidents/ranges";
 import { topSuspect } from "@/lib/triage/incidents/suspects";
 import { showsNow } from "@/lib/triage/incidents/tallies";
 import type { Breakage, PlacedCommit } from "@/lib/triage/incidents/types";
+import { isDeterministic } from "@/lib/triage/incidents/units";
 import { recommend, type Situation } from "@/lib/triage/recommend";
 import type { Recommendation } from "@/lib/triage/verdict";
 import type { Assessment } from "./assess";
@@ -15,6 +17,8 @@ const DAY_MS = 86_400_000;
 /** A builder is flaky if a fifth of its builds, and at least five, show a flake. */
 const FLAKY = { rate: 0.2, builds: 5 };
 const FILES_COMPARED = 50;
+/** So many builders do not flake within one range. */
+const BEYOND_CHANCE = 5;
 
 export async function suspectCommit(pass: Pass, { suspects, inquiry }: Assessment): Promise<PlacedCommit | undefined> {
   const sha = topSuspect(suspects)?.sha;
@@ -45,6 +49,15 @@ async function onlyUntrusted(pass: Pass, { builders }: Assessment): Promise<bool
     if (rate < FLAKY.rate || rate * builds < FLAKY.builds) return false;
   }
   return true;
+}
+
+async function isScattered(pass: Pass, { example, breakages, builders, inquiry }: Assessment): Promise<boolean> {
+  const repeats = breakages.some(({ failedAt }) => failedAt.length > 1);
+  if (repeats || isDeterministic(example.key.kind) || builders.length >= BEYOND_CHANCE || !inquiry.range) return false;
+  const { upTo } = inquiry.range;
+  return (
+    (await countPassingBuilders(pass.context.db, pass.branch.branchId, upTo, upTo + CONTRAST_SPAN)) > builders.length
+  );
 }
 
 /** A failure that the suspect's own follow-up turned into another is still there. */
@@ -86,6 +99,7 @@ export async function advise(
         }) ??
       null,
     sightings: standing.sightings + changed.length,
+    scattered: false,
     inNewestBuild:
       standing.intermittent || newest.some((breakage) => showsNow(breakage, pass.builders.get(breakage.builderId))),
     onlyUntrusted: false,
@@ -95,5 +109,6 @@ export async function advise(
   const first = recommend(situation);
   if (!situation.suspect || !commit || (first.action !== "revert-now" && first.action !== "ask-author")) return first;
   const suspect = { ...situation.suspect, dependants: await dependantsOf(pass, commit) };
-  return recommend({ ...situation, suspect, onlyUntrusted: await onlyUntrusted(pass, assessment) });
+  const scattered = changed.length === 0 && (await isScattered(pass, assessment));
+  return recommend({ ...situation, suspect, scattered, onlyUntrusted: await onlyUntrusted(pass, assessment) });
 }

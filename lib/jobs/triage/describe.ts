@@ -3,6 +3,7 @@ import { readCommitsBySha } from "@/lib/db/commits";
 import { ANY_BUILD, ANY_COMMIT } from "@/lib/db/incidents/tasks";
 import type { Description } from "@/lib/db/incidents/write";
 import { changingFollowUp } from "@/lib/triage/incidents/blame";
+import { CONTRAST_SPAN } from "@/lib/triage/incidents/contrast";
 import type { Details, Milestone } from "@/lib/triage/incidents/details";
 import { mostTelling } from "@/lib/triage/incidents/leads";
 import { isPlaced, least, most, startOf } from "@/lib/triage/incidents/ranges";
@@ -15,9 +16,6 @@ import { isRegression } from "@/lib/triage/verdict";
 import { advise, suspectCommit } from "./advice";
 import { assess, type Assessment, type Subject } from "./assess";
 import type { Pass } from "./pass";
-
-/** Builders that pass within this many commits of the first failure are compared with those that fail. */
-const CONTRAST_SPAN = 200;
 
 const openedAt = ({ breakages }: Assessment): number => least(breakages.map(({ firstFailure }) => firstFailure.time));
 const lastSeenAt = ({ breakages }: Assessment): number => most(breakages.map(({ latestTime }) => latestTime));

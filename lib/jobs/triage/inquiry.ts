@@ -134,10 +134,10 @@ async function rankWithout(
     workers: Math.min(uniq(onsets.map(({ builderId, firstFailure }) => firstFailure.worker ?? builderId)).length, 3),
     failedBuilds: Math.min(sightingsOf(breakagesOf(symptoms)), 2),
   };
-  const unsteady =
-    !onset &&
-    circumstances.links.length === 0 &&
-    shapesIn(symptoms).some(({ spells }) => passedWhileFailing(spells[0] ?? []));
+  const shapes = shapesIn(symptoms);
+  const passedEarly =
+    circumstances.links.length === 0 && shapes.some(({ spells }) => passedWhileFailing(spells[0] ?? []));
+  const unsteady = !onset && (passedEarly || shapes.every(({ relapse }) => relapse));
   return weigh(await rank(pass, query, { withDiffs }), circumstances, unsteady);
 }
 

@@ -406,6 +406,32 @@ describe("the next step", () => {
     expect(await s.incidents()).toMatchObject([{ nextStep: "revert-now" }]);
   });
 
+  it("is not a revert while a few bots have failed once each and most pass", async () => {
+    all("abcde", s.others());
+    const culprit = breakGvn();
+    all("ab", culprit, gvn);
+    expect(await s.incidents()).toMatchObject([{ nextStep: "revert-now" }]);
+    all("cde", culprit);
+    expect((await s.incidents()).map((one) => [one.nextStep, codes(one)[0]])).toEqual([["bisect-first", "seen-once"]]);
+    s.build("a", s.others(), gvn);
+    expect(await s.incidents()).toMatchObject([{ nextStep: "revert-now" }]);
+  });
+
+  it.each([
+    ["went away by itself", () => s.others(), "bisect-first"],
+    ["was reverted", (first) => s.revert(first), "revert-now"],
+  ])("weighs a failure that comes back soon after it %s", async (_, end, nextStep) => {
+    s.build("a", s.others());
+    const first = breakGvn();
+    run("a", "FFF");
+    end(first);
+    run("a", "...");
+    s.build("a", breakGvn(), gvn);
+    run("a", "FFFFF");
+    const latest = (await s.incidents()).at(-1);
+    expect([latest.class, latest.nextStep]).toEqual(["regression", nextStep]);
+  });
+
   it("is to ask the author once much has been built on the change", async () => {
     all("ab", s.others());
     all("ab", breakGvn(), gvn);

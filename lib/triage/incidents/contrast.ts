@@ -6,6 +6,8 @@ export interface BuilderTraits {
   platform: string | null;
 }
 
+/** Builders that pass within this many commits of the first failure are compared with those that fail. */
+export const CONTRAST_SPAN = 200;
 const MAX_TOLD = 3;
 const ANY_SANITIZER = "sanitizer builds";
 /** A passing builder may not run the test at all, so a few may have the trait too. */

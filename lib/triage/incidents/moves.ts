@@ -15,9 +15,9 @@ export interface Move {
   selection: Selection | null;
 }
 
-function restrict({ kind, spells, carriedIn, carriedOut }: Shape, keep: (breakage: Breakage) => boolean): Shape {
+function restrict({ spells, carriedIn, carriedOut, ...rest }: Shape, keep: (breakage: Breakage) => boolean): Shape {
   const kept = spells.map((spell) => spell.filter(keep)).filter((spell) => spell.length > 0);
-  return { kind, spells: kept, carriedIn: carriedIn.filter(keep), carriedOut: carriedOut.filter(keep) };
+  return { ...rest, spells: kept, carriedIn: carriedIn.filter(keep), carriedOut: carriedOut.filter(keep) };
 }
 
 /** What a selection takes, and what it leaves. */

@@ -4,7 +4,8 @@ import type { Breakage } from "./types";
 
 /** Failures further apart than this many commits say nothing of each other. */
 export const MEMORY = 2000;
-const CHANCE = 0.01;
+const CHANCE = 0.001;
+const RELAPSE_WITHIN = 200;
 
 export interface Cluster {
   breakages: Breakage[];
@@ -70,6 +71,18 @@ export function intermittentSets(clusters: Cluster[], deterministic: boolean): C
   return episodesOf(clusters)
     .map((episode) => (deterministic ? episode.filter(flips) : noiseOf(episode)))
     .filter((noise) => noise.length > 0);
+}
+
+/** The clusters that began soon after, or during, one whose ending nothing explains. They come oldest first. */
+export function relapsesAmong(clusters: Cluster[]): Set<Cluster> {
+  const relapses = new Set<Cluster>();
+  let lastUnexplained = -Infinity;
+  for (const cluster of clusters) {
+    if (cluster.explained) continue;
+    if (least(cluster.breakages.map(startOf)) - lastUnexplained <= RELAPSE_WITHIN) relapses.add(cluster);
+    lastUnexplained = Math.max(lastUnexplained, most(cluster.breakages.map(lastOf)));
+  }
+  return relapses;
 }
 
 /**

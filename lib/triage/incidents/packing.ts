@@ -11,6 +11,7 @@ export const packedSchema = z.array(
       spells: z.array(ids),
       carriedIn: ids,
       carriedOut: ids,
+      relapse: z.boolean().default(false),
     }),
     symptoms: z.array(z.tuple([z.string(), ids])),
   }),
@@ -20,8 +21,8 @@ export type Packed = z.infer<typeof packedSchema>;
 
 const idsOf = (breakages: Breakage[]): number[] => breakages.map(({ id }) => id).sort((a, b) => a - b);
 
-function packShape({ kind, spells, carriedIn, carriedOut }: Shape): Packed[number]["shape"] {
-  return { kind, spells: spells.map(idsOf), carriedIn: idsOf(carriedIn), carriedOut: idsOf(carriedOut) };
+function packShape({ kind, spells, carriedIn, carriedOut, relapse }: Shape): Packed[number]["shape"] {
+  return { kind, spells: spells.map(idsOf), carriedIn: idsOf(carriedIn), carriedOut: idsOf(carriedOut), relapse };
 }
 
 const identities = new WeakMap<Shape, string>();
@@ -53,8 +54,8 @@ export const packedBreakageIds = (packed: Packed): number[] =>
 /** Breakages that are gone, with their builder, are left out. */
 export function unpack(packed: Packed, breakages: ReadonlyMap<number, Breakage>): Symptom[] {
   const find = (some: number[]): Breakage[] => some.flatMap((id) => breakages.get(id) ?? []);
-  return packed.flatMap(({ shape: { kind, spells, carriedIn, carriedOut }, symptoms }) => {
-    const shape = { kind, spells: spells.map(find), carriedIn: find(carriedIn), carriedOut: find(carriedOut) };
+  return packed.flatMap(({ shape: { spells, carriedIn, carriedOut, ...rest }, symptoms }) => {
+    const shape = { ...rest, spells: spells.map(find), carriedIn: find(carriedIn), carriedOut: find(carriedOut) };
     return symptoms.map(([unit, keyIds]) => ({ unit, keyIds, shape }));
   });
 }

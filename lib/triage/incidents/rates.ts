@@ -6,7 +6,7 @@ const SAMPLE = { failures: 30, builders: 8 };
 const LEAST_FAILURES = 3;
 /** The first failures of a sharp onset come within this many commits. */
 const SHARP_WITHIN = 200;
-const ONSET_CHANCE = 0.005;
+const ONSET_CHANCE = 0.001;
 const BOUND_CHANCE = 0.01;
 
 /** An intermittent failure's first sightings, and the builders that had them. */

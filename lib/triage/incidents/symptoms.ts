@@ -1,5 +1,5 @@
 import { groupBy, uniq } from "es-toolkit";
-import { intermittentSets, type Cluster } from "./noise";
+import { intermittentSets, relapsesAmong, type Cluster } from "./noise";
 import { endingMembers, lastOf, least, membersOf, most, rangeOf, untilOf } from "./ranges";
 import type { Breakage, Key, Keys, Shape, Symptom } from "./types";
 import { isDeterministic, isStrain, unitOf } from "./units";
@@ -32,6 +32,7 @@ export const shapeOf = (kind: Shape["kind"], breakages: Breakage[]): Shape => ({
   spells: [breakages],
   carriedIn: [],
   carriedOut: [],
+  relapse: false,
 });
 
 /** A slow bot can miss a fix altogether, and go from one cause straight into its recurrence. */
@@ -48,13 +49,14 @@ function handOver(earlier: Shape, later: Shape): void {
   later.carriedIn.push(...missedIt);
 }
 
-function steadyShapes(clusters: Cluster[]): Shape[] {
+function steadyShapes(clusters: Cluster[], relapses: ReadonlySet<Cluster>): Shape[] {
   const shapes: Shape[] = [];
-  clusters.forEach(({ breakages }, index) => {
+  clusters.forEach((cluster, index) => {
+    const { breakages } = cluster;
     const previous = shapes.at(-1);
     // A disabled test did not pass, so the old fault is still the cause when it runs again.
     if (previous && clusters[index - 1]?.disabled) return previous.spells.push(breakages);
-    const shape = shapeOf("steady", breakages);
+    const shape = { ...shapeOf("steady", breakages), relapse: relapses.has(cluster) };
     if (previous) handOver(previous, shape);
     shapes.push(shape);
   });
@@ -103,7 +105,10 @@ export function shapesOf(key: Key, clusters: Cluster[], unplaced: Breakage[]): S
         set.flatMap(({ breakages }) => breakages),
       ),
     ),
-    ...steadyShapes(clusters.filter((cluster) => !noise.has(cluster))),
+    ...steadyShapes(
+      clusters.filter((cluster) => !noise.has(cluster)),
+      relapsesAmong(isDeterministic(key.kind) ? [] : clusters),
+    ),
   ];
   return addUnplaced(shapes, unplaced, false);
 }

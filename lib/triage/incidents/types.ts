@@ -67,6 +67,8 @@ export interface Shape {
   carriedIn: Breakage[];
   /** Those that never saw the pass between this cause and its recurrence, and so say nothing of its end. */
   carriedOut: Breakage[];
+  /** It had failed shortly before, and no commit explains the passes in between, so they may have been luck. */
+  relapse: boolean;
 }
 
 /** One signature, from one cause, on all builders. */

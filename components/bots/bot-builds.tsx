@@ -4,7 +4,6 @@ import { BuildCause } from "@/components/builds/build-cause";
 import { durationOf, lookOf, Result } from "@/components/builds/result";
 import { Badge } from "@/components/ui/badge";
 import { CommitLink } from "@/components/ui/commit-link";
-import { plural } from "@/components/ui/format";
 import { RowLink } from "@/components/ui/row-link";
 import { paths } from "@/components/ui/paths";
 import { Section } from "@/components/ui/section";
@@ -13,6 +12,7 @@ import { PagedList } from "@/components/ui/paged-list";
 import { Empty } from "@/components/ui/states";
 import { listBotBuilds, type BotBuild } from "@/lib/api/bots";
 import { useApiPages } from "@/lib/api/hooks";
+import { counted } from "@/lib/triage/figures";
 
 function BuildRow({ build, usualBranch }: { build: BotBuild; usualBranch: string | null }) {
   const { id, number, result, revision, cause, failureCount, branch } = build;
@@ -23,7 +23,7 @@ function BuildRow({ build, usualBranch }: { build: BotBuild; usualBranch: string
       </RowLink>
       <div className="flex min-w-0 items-baseline gap-x-2 max-lg:order-last max-lg:w-full max-lg:flex-wrap lg:flex-1">
         {cause ? <BuildCause cause={cause} /> : <span className="text-muted max-lg:hidden">{lookOf(result).word}</span>}
-        {failureCount > 1 && <Badge>{plural(failureCount, "failure")}</Badge>}
+        {failureCount > 1 && <Badge>{counted(failureCount, "failure")}</Badge>}
         {build.forced && <Badge>forced</Badge>}
         {branch !== usualBranch && <Badge>{branch}</Badge>}
       </div>

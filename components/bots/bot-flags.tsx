@@ -1,6 +1,6 @@
 import { Badge } from "@/components/ui/badge";
-import { formatCount, plural } from "@/components/ui/format";
 import type { Bot } from "@/lib/api/bots";
+import { counted, formatCount } from "@/lib/triage/figures";
 import { isBehind } from "./filters";
 
 /** Why not to take a bot's colour at its word. */
@@ -21,7 +21,7 @@ export function BotFlags({ bot }: { bot: Bot }) {
         </Badge>
       )}
       {isBehind(bot) && (
-        <Badge title={`${plural(behind, "commit")} behind the tip`}>{formatCount(behind)} behind</Badge>
+        <Badge title={`${counted(behind, "commit")} behind the tip`}>{formatCount(behind)} behind</Badge>
       )}
     </>
   );

@@ -6,7 +6,6 @@ import { RecentBuilds } from "@/components/builds/result";
 import { Badge } from "@/components/ui/badge";
 import { CommitLink } from "@/components/ui/commit-link";
 import { Fact, Facts } from "@/components/ui/facts";
-import { plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { paths } from "@/components/ui/paths";
@@ -18,6 +17,7 @@ import { getBot, type Bot } from "@/lib/api/bots";
 import type { BuildSummary } from "@/lib/api/builds";
 import type { OutputOf } from "@/lib/api/client";
 import { useApi } from "@/lib/api/hooks";
+import { counted } from "@/lib/triage/figures";
 import { BotBuilds } from "./bot-builds";
 import { BotFlags, FailureCounts } from "./bot-flags";
 import { RelatedIncidents } from "./related-incidents";
@@ -75,7 +75,7 @@ function Latest({ bot }: { bot: Bot }) {
         <Fact label="Latest">
           <BuildLine build={latest} />
           {behindTip !== null &&
-            `, ${behindTip ? `${plural(behindTip, "commit")} behind ` : ""}the tip of ${bot.branch}`}
+            `, ${behindTip ? `${counted(behindTip, "commit")} behind ` : ""}the tip of ${bot.branch}`}
         </Fact>
         <Fact label="Failures">
           {bot.status === "red" && (

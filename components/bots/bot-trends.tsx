@@ -2,12 +2,13 @@
 
 import { range } from "es-toolkit";
 import { parseAsNumberLiteral, useQueryState } from "nuqs";
-import { formatDuration, formatPercent, plural } from "@/components/ui/format";
+import { formatDuration } from "@/components/ui/format";
 import { Select } from "@/components/ui/inputs";
 import { Section } from "@/components/ui/section";
 import { Empty, Query } from "@/components/ui/states";
 import { getBotStats, type BotStats, type Worker } from "@/lib/api/bots";
 import { useApi } from "@/lib/api/hooks";
+import { counted, percent } from "@/lib/triage/figures";
 import { DayBars, type DayBar } from "./day-bars";
 import { Workers } from "./workers";
 
@@ -64,14 +65,14 @@ function Trends({ stats, draw }: { stats: BotStats; draw: Draw }) {
     <div className="grid gap-x-8 gap-y-4 p-3 sm:grid-cols-3">
       <Trend
         title="Green share"
-        value={stats.greenShare === null ? null : formatPercent(stats.greenShare)}
-        note={`of ${plural(stats.builds, "build")}`}
+        value={stats.greenShare === null ? null : percent(stats.greenShare)}
+        note={`of ${counted(stats.builds, "build")}`}
         bars={shareOf("green", "fill-good")}
       />
       <Trend
         title="Flake rate"
-        value={stats.flakeRate === null ? null : formatPercent(stats.flakeRate)}
-        note={`${plural(stats.flaky, "build")} red only from flakes`}
+        value={stats.flakeRate === null ? null : percent(stats.flakeRate)}
+        note={`${counted(stats.flaky, "build")} red only from flakes`}
         bars={shareOf("flaky", "fill-flaky", flakiest)}
       />
       <Trend

@@ -4,7 +4,6 @@ import { uniq } from "es-toolkit";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useDeferredValue } from "react";
 import { SyncProgress } from "@/components/sources/sync-progress";
-import { formatCount } from "@/components/ui/format";
 import { SearchInput, Select } from "@/components/ui/inputs";
 import { Link } from "@/components/ui/link";
 import { MarkLegend } from "@/components/ui/result-mark";
@@ -13,6 +12,7 @@ import { Empty, LoadMore, Query } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { listBots, type Bot } from "@/lib/api/bots";
 import { useApiPages } from "@/lib/api/hooks";
+import { formatCount } from "@/lib/triage/figures";
 import { BotTiles, FleetMap, RedBots } from "./bot-lists";
 import { FACETS, passes, VIEW_NAMES, VIEWS } from "./filters";
 

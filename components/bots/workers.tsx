@@ -1,8 +1,9 @@
 import { uniq } from "es-toolkit";
 import { Badge } from "@/components/ui/badge";
-import { formatCount, formatDuration, formatPercent } from "@/components/ui/format";
+import { formatDuration } from "@/components/ui/format";
 import { Table } from "@/components/ui/table";
 import type { BotStats, Worker } from "@/lib/api/bots";
+import { formatCount, percent } from "@/lib/triage/figures";
 import type { Draw } from "./bot-trends";
 import { DayBars } from "./day-bars";
 
@@ -64,8 +65,8 @@ export function Workers({ workers, stats, draw }: WorkersProps) {
                   </div>
                 </th>
                 <td className="text-right">{formatCount(builds)}</td>
-                <td className="text-right">{builds > 0 ? formatPercent(green / builds) : "–"}</td>
-                <td className="text-right max-sm:hidden">{builds > 0 ? formatPercent(flaky / builds) : "–"}</td>
+                <td className="text-right">{builds > 0 ? percent(green / builds) : "–"}</td>
+                <td className="text-right max-sm:hidden">{builds > 0 ? percent(flaky / builds) : "–"}</td>
                 <td className="text-right whitespace-nowrap max-sm:hidden">
                   {medianSeconds === null ? "–" : formatDuration(medianSeconds)}
                 </td>

@@ -3,7 +3,6 @@
 import { Fragment } from "react";
 import { CommitRow } from "@/components/commits/commit-row";
 import { MayLackCommits } from "@/components/commits/may-lack-commits";
-import { plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { PagedList } from "@/components/ui/paged-list";
 import { paths } from "@/components/ui/paths";
@@ -12,6 +11,7 @@ import { Empty } from "@/components/ui/states";
 import type { OutputOf } from "@/lib/api/client";
 import { getBuildRange } from "@/lib/api/commits";
 import { useApiPages } from "@/lib/api/hooks";
+import { counted } from "@/lib/triage/figures";
 
 type Range = OutputOf<typeof getBuildRange>;
 
@@ -27,7 +27,7 @@ function Bounds({ range: { state, lastGreen, total } }: { range: Range }) {
   if (!lastGreen) return null;
   return (
     <>
-      {plural(total, "commit")} since <Link href={paths.build(lastGreen.id)}>green build {lastGreen.number}</Link>
+      {counted(total, "commit")} since <Link href={paths.build(lastGreen.id)}>green build {lastGreen.number}</Link>
     </>
   );
 }

@@ -4,11 +4,11 @@ import clsx from "clsx";
 import { groupBy } from "es-toolkit";
 import { Fragment, useState, type ReactNode } from "react";
 import { Cause } from "@/components/evidence/cause";
-import { formatCount, plural } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/inputs";
 import { Section } from "@/components/ui/section";
 import { useFirstFew } from "@/components/ui/use-first-few";
 import type { Failure } from "@/lib/parse/failure";
+import { counted, formatCount } from "@/lib/triage/figures";
 
 const FILTER_FROM = 8;
 const CAUSES_SHOWN = 100;
@@ -94,7 +94,7 @@ export function FailureGroups<Item>({
       title={title}
       hint={
         hasList &&
-        `${items.length < total ? `the first ${formatCount(items.length)} of ` : ""}${plural(total, "failure")}`
+        `${items.length < total ? `the first ${formatCount(items.length)} of ` : ""}${counted(total, "failure")}`
       }
       actions={
         items.length >= FILTER_FROM && (

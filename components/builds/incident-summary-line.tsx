@@ -3,10 +3,10 @@
 import { Siren } from "lucide-react";
 import { ChangeState } from "@/components/chain/commit-line";
 import { CommitLink } from "@/components/ui/commit-link";
-import { formatPercent } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { useApi } from "@/lib/api/hooks";
 import { getIncident } from "@/lib/api/incidents";
+import { percent } from "@/lib/triage/figures";
 import { IncidentLinks } from "./incident-links";
 
 /** What triage has made of a failure. */
@@ -20,7 +20,7 @@ export function IncidentSummaryLine({ id }: { id: number }) {
       {incident && !suspect && "Nobody is blamed."}
       {suspect && (
         <>
-          Top suspect, at {formatPercent(suspect.probability)}: <CommitLink sha={suspect.commit.sha} />{" "}
+          Top suspect, at {percent(suspect.probability)}: <CommitLink sha={suspect.commit.sha} />{" "}
           {suspect.commit.subject} <ChangeState commit={suspect.commit} />
         </>
       )}

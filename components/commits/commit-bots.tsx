@@ -2,7 +2,6 @@ import clsx from "clsx";
 import { orderBy, partition } from "es-toolkit";
 import { IncidentLinks } from "@/components/builds/incident-links";
 import { Badge } from "@/components/ui/badge";
-import { formatCount, plural } from "@/components/ui/format";
 import { paths } from "@/components/ui/paths";
 import { ResultMark, type Mark } from "@/components/ui/result-mark";
 import { RowLink } from "@/components/ui/row-link";
@@ -10,6 +9,7 @@ import { Section } from "@/components/ui/section";
 import { Empty } from "@/components/ui/states";
 import { useFirstFew } from "@/components/ui/use-first-few";
 import { BOT_VERDICTS, type BotStatus } from "@/lib/api/commits";
+import { counted, formatCount } from "@/lib/triage/figures";
 
 const GROUPS: Record<BotStatus["verdict"], { title: string; mark: Mark; note?: string }> = {
   "new-failures": { title: "New failures", mark: "fail", note: "another commit or a flake may be why" },
@@ -35,7 +35,7 @@ function Names({ bots, className }: { bots: BotStatus[]; className?: string }) {
           {bot.verdict === "waiting" && bot.online === false && <Badge tone="warn">offline</Badge>}
           {bot.newFailureCount > 0 && bot.commitsInBuild !== null && (
             <span className="text-xs whitespace-nowrap text-muted" title="The commits that were new in its build">
-              ({plural(bot.commitsInBuild, "commit")})
+              ({counted(bot.commitsInBuild, "commit")})
             </span>
           )}
         </li>
@@ -75,7 +75,7 @@ function CauseRow({ cause: { failure, isNew, bots } }: { cause: SharedCause }) {
       </p>
       <p className="flex flex-wrap gap-x-3 text-xs text-muted">
         <IncidentLinks ids={failure.incidentId ? [failure.incidentId] : []} />
-        <span>{plural(bots.length, "bot")}</span>
+        <span>{counted(bots.length, "bot")}</span>
         <span className="code">{failure.test}</span>
       </p>
       <Names bots={shown} />
@@ -125,7 +125,7 @@ export function CommitBots({ bots }: { bots: BotStatus[] }) {
             {title}
           </span>
         }
-        hint={[`${formatCount(members.length)} of ${plural(bots.length, "bot")}`, note].filter(Boolean).join("; ")}
+        hint={[`${formatCount(members.length)} of ${counted(bots.length, "bot")}`, note].filter(Boolean).join("; ")}
         flush
       >
         <Members bots={members} />

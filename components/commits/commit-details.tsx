@@ -1,12 +1,13 @@
 import { Clamped } from "@/components/ui/clamped";
 import { Disclosure } from "@/components/ui/disclosure";
-import { plural, shortRevision } from "@/components/ui/format";
+import { shortRevision } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { Section } from "@/components/ui/section";
 import type { OutputOf } from "@/lib/api/client";
 import type { CommitSummary, getCommit } from "@/lib/api/commits";
 import type { ChangedFile } from "@/lib/triage/commit";
+import { counted } from "@/lib/triage/figures";
 
 const FILES_SHOWN = 12;
 
@@ -37,7 +38,7 @@ export function CommitChange({ commit: { sha, body, files } }: Pick<OutputOf<typ
   const rest = files.slice(FILES_SHOWN);
   if (!body.trim() && files.length === 0) return null;
   return (
-    <Section title="Change" hint={plural(files.length, "file")}>
+    <Section title="Change" hint={counted(files.length, "file")}>
       {body.trim() && (
         <p className="wrap-anywhere whitespace-pre-wrap">
           <Clamped text={body.trim()} max={600} />
@@ -45,7 +46,7 @@ export function CommitChange({ commit: { sha, body, files } }: Pick<OutputOf<typ
       )}
       <Files sha={sha} files={files.slice(0, FILES_SHOWN)} />
       {rest.length > 0 && (
-        <Disclosure title={plural(rest.length, "more file")}>
+        <Disclosure title={counted(rest.length, "more file")}>
           <Files sha={sha} files={rest} />
         </Disclosure>
       )}

@@ -4,8 +4,8 @@ import clsx from "clsx";
 import { UnfoldVertical } from "lucide-react";
 import { useState } from "react";
 import { Clamped } from "@/components/ui/clamped";
-import { plural } from "@/components/ui/format";
 import type { Frame, Stack } from "@/lib/parse/failure";
+import { counted } from "@/lib/triage/figures";
 import { foldFrames } from "./fold-frames";
 import { SourceLink } from "./source-link";
 
@@ -56,7 +56,7 @@ function FoldedFrames(props: FramesProps) {
           className="flex min-h-6 w-full items-center gap-2 pl-5.5 text-xs text-muted -outline-offset-2 hover:bg-sunken"
         >
           <UnfoldVertical aria-hidden className="size-3" />
-          {plural(props.frames.length, FOLD_NAMES[role])}
+          {counted(props.frames.length, FOLD_NAMES[role])}
         </button>
       </li>
       {open && <FrameRows {...props} />}

@@ -1,4 +1,4 @@
-import { formatCount, shortRevision } from "@/components/ui/format";
+import { shortRevision } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { ResultMark } from "@/components/ui/result-mark";
@@ -6,6 +6,7 @@ import { Section } from "@/components/ui/section";
 import { Table } from "@/components/ui/table";
 import { useFirstFew } from "@/components/ui/use-first-few";
 import type { Incident, IncidentBot } from "@/lib/api/incidents";
+import { formatCount } from "@/lib/triage/figures";
 
 const STATES = {
   failing: { mark: "fail", word: "Failing" },

@@ -2,12 +2,12 @@ import { uniqBy } from "es-toolkit";
 import { Cause } from "@/components/evidence/cause";
 import { Evidence } from "@/components/evidence/evidence";
 import { toneOf } from "@/components/incidents/badges";
-import { formatCount } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { Section } from "@/components/ui/section";
 import { useFirstFew } from "@/components/ui/use-first-few";
 import type { Incident } from "@/lib/api/incidents";
+import { formatCount } from "@/lib/triage/figures";
 
 function OtherCauses({ incident }: { incident: Incident }) {
   // One message in several tests is no news here: the list of tests has them.

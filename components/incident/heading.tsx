@@ -4,11 +4,11 @@ import { Status, toneOf } from "@/components/incidents/badges";
 import { Badge } from "@/components/ui/badge";
 import { Clamped } from "@/components/ui/clamped";
 import { CommitLink } from "@/components/ui/commit-link";
-import { plural } from "@/components/ui/format";
 import { ExternalLink, Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { TimeAgo } from "@/components/ui/time-ago";
 import type { Incident } from "@/lib/api/incidents";
+import { counted } from "@/lib/triage/figures";
 import { CLASS_LABELS } from "@/lib/triage/verdict";
 import { Actions } from "./decisions/actions";
 
@@ -27,13 +27,13 @@ function Extent({ incident }: { incident: Incident }) {
         {testCount > 0 && (
           <>
             <a href={testCount > 1 ? "#tests" : "#evidence"} className="link">
-              {plural(testCount, "test")}
+              {counted(testCount, "test")}
             </a>{" "}
             on{" "}
           </>
         )}
         <a href="#bots" className="link">
-          {plural(builderCount, "bot")}
+          {counted(builderCount, "bot")}
         </a>
         {only.length > 0 && <span className="font-medium text-ink">, {only.join(", ")}</span>}
       </li>

@@ -6,7 +6,7 @@ import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { CommitLink } from "@/components/ui/commit-link";
-import { formatPercent, plural, shortRevision } from "@/components/ui/format";
+import { shortRevision } from "@/components/ui/format";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Notice } from "@/components/ui/notice";
 import { Probability } from "@/components/ui/probability";
@@ -14,6 +14,7 @@ import { Prose } from "@/components/ui/prose";
 import { Section } from "@/components/ui/section";
 import { useFirstFew } from "@/components/ui/use-first-few";
 import type { Incident, Suspect } from "@/lib/api/incidents";
+import { counted, percent } from "@/lib/triage/figures";
 import { isRegression } from "@/lib/triage/verdict";
 import { useDecisions } from "./decisions/decisions";
 import { useRevertTarget } from "./revert/launcher";
@@ -89,7 +90,7 @@ function Range({ range: { lastPass, firstFailure, size } }: Pick<Incident, "rang
   return (
     <>
       <a href="#builds" className="link">
-        {size === null ? "The commits" : plural(size, "commit")}
+        {size === null ? "The commits" : counted(size, "commit")}
       </a>{" "}
       after <CommitLink {...lastPass} />, up to <CommitLink {...firstFailure} />
     </>
@@ -144,7 +145,7 @@ export function SuspectsSection({ incident }: { incident: Incident }) {
             <OtherChanges changes={otherChanges} />
           </ol>
           <div className="flex min-h-8 items-center gap-3 border-t px-3 text-xs text-muted">
-            <span className="w-10 font-semibold tabular-nums">{formatPercent(noneOfThese)}</span>
+            <span className="w-10 font-semibold tabular-nums">{percent(noneOfThese)}</span>
             <span className="flex-1">None of these</span>
             {toggle}
           </div>

@@ -1,6 +1,5 @@
 import { useQueryState } from "nuqs";
 import { KindBadge } from "@/components/evidence/kind";
-import { formatCount, plural } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/inputs";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
@@ -10,6 +9,7 @@ import { Empty, LoadMore, Query } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { useApiPages } from "@/lib/api/hooks";
 import { listIncidentTests, type Incident } from "@/lib/api/incidents";
+import { counted, formatCount } from "@/lib/triage/figures";
 
 export function useIncidentTests(id: number, filter: string) {
   const query = useApiPages(listIncidentTests, { id, q: useDebounced(filter) || undefined }, { keepPrevious: true });
@@ -50,7 +50,7 @@ export function TestsSection({ incident: { id, testCount } }: { incident: Incide
                     className="ml-auto flex shrink-0 flex-wrap justify-end gap-x-2 text-xs text-muted hover:underline max-sm:flex-col max-sm:items-end"
                   >
                     <KindBadge kind={kind} tone="neutral" />
-                    {plural(builderCount, "bot")}
+                    {counted(builderCount, "bot")}
                   </Link>
                 </li>
               ))}

@@ -4,13 +4,13 @@ import { ChangeState } from "@/components/chain/commit-line";
 import { Cause } from "@/components/evidence/cause";
 import { Badge } from "@/components/ui/badge";
 import { CommitLink } from "@/components/ui/commit-link";
-import { plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { Probability } from "@/components/ui/probability";
 import { RowLink } from "@/components/ui/row-link";
 import { TimeAgo } from "@/components/ui/time-ago";
 import type { IncidentSummary } from "@/lib/api/incidents";
+import { counted } from "@/lib/triage/figures";
 import { CLASS_LABELS, isRegression } from "@/lib/triage/verdict";
 import { NextStep, Status, toneOf } from "./badges";
 import type { News } from "./seen";
@@ -42,7 +42,7 @@ function CauseCell({ incident, news }: Of & { news: News }) {
           <span className="truncate font-mono" title={cause.test ?? undefined}>
             {cause.test ?? cause.blameFrame}
           </span>
-          {testCount > 1 && <span className="shrink-0">+ {plural(testCount - 1, "test")}</span>}
+          {testCount > 1 && <span className="shrink-0">+ {counted(testCount - 1, "test")}</span>}
         </span>
       </p>
     </>
@@ -55,7 +55,7 @@ function BotsCell({ incident: { builders, builderCount, failingBuilderCount, onl
     <>
       <p className="line-clamp-2 wrap-anywhere" title={only.join(", ")}>
         {isPartial && `${failingBuilderCount} of `}
-        {plural(builderCount, "bot")}
+        {counted(builderCount, "bot")}
         {only.length > 0 && <span className="text-muted"> · {only.join(", ")}</span>}
       </p>
       <p className="mt-0.5 truncate text-xs text-muted" title={builders.map(({ name }) => name).join("\n")}>

@@ -6,7 +6,6 @@ import dynamic from "next/dynamic";
 import { useQueryState } from "nuqs";
 import { SyncProgress } from "@/components/sources/sync-progress";
 import { Button } from "@/components/ui/button";
-import { plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/section";
 import { Empty, LoadMore, Query } from "@/components/ui/states";
@@ -16,6 +15,7 @@ import { useTitle } from "@/components/ui/use-title";
 import { useApi, useApiPages } from "@/lib/api/hooks";
 import { INCIDENT_TABS, listIncidents, type IncidentTab } from "@/lib/api/incidents";
 import { listSources, type Source } from "@/lib/api/sources";
+import { counted } from "@/lib/triage/figures";
 import { Filters, tabParser, useFilters } from "./filters";
 import { IncidentTable } from "./incident-table";
 import { useNews } from "./seen";
@@ -73,7 +73,7 @@ function IncidentList({ sources }: { sources: Source[] }) {
 
   const seenButton = news.length > 0 && (
     <Button size="sm" icon={CheckCheck} onClick={markAllSeen}>
-      Mark {newCount > 0 ? plural(newCount, "new incident") : "changes"} as seen
+      Mark {newCount > 0 ? counted(newCount, "new incident") : "changes"} as seen
     </Button>
   );
   return (

@@ -1,7 +1,6 @@
 "use client";
 
 import { FileX } from "lucide-react";
-import { plural } from "@/components/ui/format";
 import { ExternalLink, Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { paths } from "@/components/ui/paths";
@@ -11,14 +10,15 @@ import { useTitle } from "@/components/ui/use-title";
 import { urlOf } from "@/lib/api/client";
 import { useApi } from "@/lib/api/hooks";
 import { downloadLog, getLog, type Log } from "@/lib/api/logs";
+import { counted } from "@/lib/triage/figures";
 import { LogViewer } from "./log-viewer";
 
 function CappedNotice({ capped }: Pick<Log, "capped">) {
   if (!capped) return null;
   const parts = [
-    capped.failures > 0 && plural(capped.failures, "further failure"),
-    capped.longLines > 0 && `the ends of ${plural(capped.longLines, "very long line")}`,
-    capped.outputLines > 0 && `${plural(capped.outputLines, "line")} of very long test output`,
+    capped.failures > 0 && counted(capped.failures, "further failure"),
+    capped.longLines > 0 && `the ends of ${counted(capped.longLines, "very long line")}`,
+    capped.outputLines > 0 && `${counted(capped.outputLines, "line")} of very long test output`,
   ].filter(Boolean);
   return parts.length > 0 && <Notice>The diagnosis left out {parts.join(", ")}. They can be read here.</Notice>;
 }
@@ -47,7 +47,7 @@ function LogView({ log }: { log: Log }) {
         hint={
           <>
             <Link href={paths.bot(bot.id)}>{bot.name}</Link> ·{" "}
-            <Link href={paths.build(build.id)}>build {build.number}</Link> · {plural(lineCount, "line")}
+            <Link href={paths.build(build.id)}>build {build.number}</Link> · {counted(lineCount, "line")}
             {hasText && (
               <>
                 {" · "}

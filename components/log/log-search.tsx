@@ -2,12 +2,12 @@
 
 import { parseAsBoolean, parseAsString, useQueryStates } from "nuqs";
 import { useMemo } from "react";
-import { formatCount, plural } from "@/components/ui/format";
 import { Checkbox, SearchInput } from "@/components/ui/inputs";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { useRemainingPages } from "@/components/ui/use-remaining-pages";
 import { useApiPages } from "@/lib/api/hooks";
 import { searchLog } from "@/lib/api/logs";
+import { counted, formatCount } from "@/lib/triage/figures";
 import { lineAfter, Stepper, type Direction } from "./stepper";
 
 const MAX_MATCHES = 5000;
@@ -33,7 +33,7 @@ function useMatches(id: number, q: string, matchCase: boolean) {
 function describe({ lines, error, searching, capped }: ReturnType<typeof useMatches>, line: number): string {
   if (error) return "The search failed";
   if (lines.length === 0) return searching ? "Searching…" : "No match";
-  const total = `${capped ? "the first " : ""}${plural(lines.length, "match", "matches")}${searching ? " so far" : ""}`;
+  const total = `${capped ? "the first " : ""}${counted(lines.length, "match", "matches")}${searching ? " so far" : ""}`;
   return lines.includes(line) ? `${formatCount(lines.indexOf(line) + 1)} of ${total}` : total;
 }
 

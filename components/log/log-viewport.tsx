@@ -3,10 +3,10 @@
 import clsx from "clsx";
 import { range } from "es-toolkit";
 import { memo, type MouseEvent } from "react";
-import { formatCount } from "@/components/ui/format";
 import { paths } from "@/components/ui/paths";
 import { useApi } from "@/lib/api/hooks";
 import { getLogLines, type Log } from "@/lib/api/logs";
+import { formatCount } from "@/lib/triage/figures";
 import { holds, type LineRange } from "./line-selection";
 import { segmentsOf } from "./segments";
 import { LINE_HEIGHT, useLineWindow, type Target } from "./use-line-window";

@@ -5,7 +5,6 @@ import { FailureGroups } from "@/components/builds/failure-groups";
 import { IncidentLinks } from "@/components/builds/incident-links";
 import { ResultBadge } from "@/components/builds/result";
 import { Evidence } from "@/components/evidence/evidence";
-import { plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { paths } from "@/components/ui/paths";
@@ -14,6 +13,7 @@ import { Empty } from "@/components/ui/states";
 import { TimeAgo } from "@/components/ui/time-ago";
 import { buildResultSchema } from "@/lib/api/builds";
 import type { PasteResult } from "@/lib/api/paste";
+import { counted } from "@/lib/triage/figures";
 
 function Known({ incidents }: Pick<PasteResult["diagnoses"][number], "incidents">) {
   const same = incidents.filter(({ matchedBy }) => matchedBy === "signature");
@@ -94,7 +94,7 @@ export function Diagnosis({ result: { diagnoses, omitted, links, lineCount } }: 
         </FailureGroups>
       )}
       {diagnoses.length + links.length === 0 && (
-        <Empty icon={SearchX} title={`No failure found in ${plural(lineCount, "line")}`}>
+        <Empty icon={SearchX} title={`No failure found in ${counted(lineCount, "line")}`}>
           Include the part where it fails: a FAIL line, an error, an assertion or a stack. A project&apos;s own error
           formats can be added in <Link href="/settings#patterns">Settings</Link>.
         </Empty>

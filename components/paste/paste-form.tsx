@@ -4,8 +4,8 @@ import clsx from "clsx";
 import { FileText, FileUp } from "lucide-react";
 import { useRef, useState, type ClipboardEvent, type KeyboardEvent } from "react";
 import { Button } from "@/components/ui/button";
-import { formatCount } from "@/components/ui/format";
 import { Textarea } from "@/components/ui/inputs";
+import { formatCount } from "@/lib/triage/figures";
 import { useDroppedFile } from "./use-dropped-file";
 
 /** Laying out more than this in a textarea freezes the tab, so it is treated as a file. */

@@ -8,7 +8,7 @@ import { MayLackCommits } from "@/components/commits/may-lack-commits";
 import { RevisionForm } from "@/components/commits/revision-form";
 import { CodeBlock } from "@/components/ui/code-block";
 import { CommitLink } from "@/components/ui/commit-link";
-import { plural, shortRevision } from "@/components/ui/format";
+import { shortRevision } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { PagedList } from "@/components/ui/paged-list";
 import { paths } from "@/components/ui/paths";
@@ -18,6 +18,7 @@ import { Empty } from "@/components/ui/states";
 import { TimeAgo } from "@/components/ui/time-ago";
 import { listReverts, type CommitSummary, type RevertEntry } from "@/lib/api/commits";
 import { useApiPages } from "@/lib/api/hooks";
+import { counted } from "@/lib/triage/figures";
 
 function Event({ word, commit }: { word: string; commit: Pick<CommitSummary, "sha" | "subject" | "time"> }) {
   return (
@@ -83,7 +84,7 @@ export function RevertsPage() {
       {pages[0]?.mayLackCommits && <MayLackCommits />}
       <Section
         title={since ? "In it, and reverted later" : "Latest reverts"}
-        hint={entries.length > 0 && !query.hasNextPage && `${plural(entries.length, "change")}, ${relanded} relanded`}
+        hint={entries.length > 0 && !query.hasNextPage && `${counted(entries.length, "change")}, ${relanded} relanded`}
         actions={since && <Link href="/reverts">All reverts</Link>}
         flush
       >

@@ -3,13 +3,13 @@
 import { fieldsOf } from "@/components/sources/form-fields";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { plural } from "@/components/ui/format";
 import { Field, Input } from "@/components/ui/inputs";
 import { Section } from "@/components/ui/section";
 import { ErrorNotice } from "@/components/ui/states";
 import { allowForcing, forbidForcing, getForcing } from "@/lib/api/bisections";
 import { useApi, useApiMutation } from "@/lib/api/hooks";
 import { listSources, type Source } from "@/lib/api/sources";
+import { counted } from "@/lib/triage/figures";
 import { AdminButton } from "./admin-button";
 import { FormDialog } from "./form-dialog";
 import { SettingRow } from "./setting-row";
@@ -61,7 +61,7 @@ function ForcingRow({ source }: { source: Source }) {
         <>
           {source.name}
           {forcing === null && <Badge>off</Badge>}
-          {forcing && <Badge tone="good">up to {plural(forcing.budget, "build")} a bisection</Badge>}
+          {forcing && <Badge tone="good">up to {counted(forcing.budget, "build")} a bisection</Badge>}
         </>
       }
       actions={

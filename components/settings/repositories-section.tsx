@@ -6,7 +6,6 @@ import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
 import { CommitLink } from "@/components/ui/commit-link";
 import { Fact, Facts } from "@/components/ui/facts";
-import { plural } from "@/components/ui/format";
 import { Field, Input } from "@/components/ui/inputs";
 import { ExternalLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
@@ -15,6 +14,7 @@ import { Empty, ErrorNotice, Query } from "@/components/ui/states";
 import { TimeAgo } from "@/components/ui/time-ago";
 import { useApi, useApiMutation } from "@/lib/api/hooks";
 import { fetchRepository, listRepositories, updateRepository, type RepositoryHealth } from "@/lib/api/repositories";
+import { counted } from "@/lib/triage/figures";
 import { AdminButton } from "./admin-button";
 import { FormDialog } from "./form-dialog";
 import { SettingRow } from "./setting-row";
@@ -62,14 +62,14 @@ function Branch({ branch }: { branch: RepositoryHealth["branches"][number] }) {
   const { name, tip, commitCount, ordering, missingBuilds } = branch;
   return (
     <p>
-      {name}: {plural(commitCount, "commit")}{" "}
+      {name}: {counted(commitCount, "commit")}{" "}
       {tip && (
         <>
           up to <CommitLink sha={tip} />
         </>
       )}{" "}
       {ordering === "changes" && <Badge tone="warn">from the master&apos;s change list</Badge>}{" "}
-      {missingBuilds > 0 && <Badge>lacks the revision of {plural(missingBuilds, "build")}</Badge>}
+      {missingBuilds > 0 && <Badge>lacks the revision of {counted(missingBuilds, "build")}</Badge>}
     </p>
   );
 }

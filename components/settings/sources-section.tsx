@@ -11,7 +11,6 @@ import { Badge } from "@/components/ui/badge";
 import { Dialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Fact, Facts } from "@/components/ui/facts";
-import { plural } from "@/components/ui/format";
 import { ExternalLink, Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
@@ -19,6 +18,7 @@ import { Empty, ErrorNotice, Query } from "@/components/ui/states";
 import { TimeAgo } from "@/components/ui/time-ago";
 import { useApi, useApiMutation } from "@/lib/api/hooks";
 import { listSources, removeSource, syncSource, updateSource, type Source } from "@/lib/api/sources";
+import { counted } from "@/lib/triage/figures";
 import { AdminButton } from "./admin-button";
 import { FormDialog } from "./form-dialog";
 import { SettingRow } from "./setting-row";
@@ -59,7 +59,7 @@ function RemoveDialog({ source, onClose }: DialogProps) {
   return (
     <FormDialog
       title={`Remove ${source.name}?`}
-      description={`Its ${plural(source.builders, "bot")} will be deleted here, with their builds and logs. This cannot be undone.`}
+      description={`Its ${counted(source.builders, "bot")} will be deleted here, with their builds and logs. This cannot be undone.`}
       mutation={useApiMutation(removeSource)}
       inputOf={() => ({ id: source.id })}
       action="Remove"
@@ -101,12 +101,12 @@ function SourceRow({ source }: { source: Source }) {
           {url ? <ExternalLink href={url}>{url}</ExternalLink> : <span className="code">botsheriff upload</span>}
         </Fact>
         <Fact label="Watching">
-          <Link href={botsWith({ source: name })}>{plural(source.builders, "bot")}</Link> on {source.branch}
+          <Link href={botsWith({ source: name })}>{counted(source.builders, "bot")}</Link> on {source.branch}
         </Fact>
         <Fact label="Progress">{health === "syncing" && <SourceProgress source={source} />}</Fact>
         <Fact label="Last sync">{isPolled && (syncedAt ? <TimeAgo time={syncedAt} /> : "none has succeeded yet")}</Fact>
         <Fact label="Next try">{health === "stale" && nextSyncAt && <TimeAgo time={nextSyncAt} />}</Fact>
-        <Fact label="Retrying">{progress.retrying > 0 && `the logs of ${plural(progress.retrying, "build")}`}</Fact>
+        <Fact label="Retrying">{progress.retrying > 0 && `the logs of ${counted(progress.retrying, "build")}`}</Fact>
       </Facts>
     </SettingRow>
   );

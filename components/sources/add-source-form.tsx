@@ -2,12 +2,12 @@
 
 import type { FormEvent } from "react";
 import { Button } from "@/components/ui/button";
-import { plural } from "@/components/ui/format";
 import { Field, Input, Select } from "@/components/ui/inputs";
 import { Notice } from "@/components/ui/notice";
 import { ErrorNotice } from "@/components/ui/states";
 import { useApiMutation } from "@/lib/api/hooks";
 import { addSource, checkSource } from "@/lib/api/sources";
+import { counted } from "@/lib/triage/figures";
 import { fieldsOf } from "./form-fields";
 import { optionsIn, SourceOptionFields } from "./source-option-fields";
 
@@ -77,7 +77,7 @@ export function AddSourceForm({ onAdded }: { onAdded?: () => void }) {
       <ErrorNotice error={add.error ?? check.error} />
       {check.data && (
         <Notice tone="good">
-          {check.data.url} answers, with {plural(check.data.builders, "builder")}. The repository has the branch{" "}
+          {check.data.url} answers, with {counted(check.data.builders, "builder")}. The repository has the branch{" "}
           {check.data.branch}.
         </Notice>
       )}

@@ -1,15 +1,15 @@
 "use client";
 
 import { RefreshCw } from "lucide-react";
-import { formatPercent, plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { useApi } from "@/lib/api/hooks";
 import { listRepositories } from "@/lib/api/repositories";
 import { listSources, type Source } from "@/lib/api/sources";
+import { counted, percent } from "@/lib/triage/figures";
 
 export function SourceProgress({ source: { name, builders, progress } }: { source: Source }) {
   const { listed, unread } = progress;
-  const found = `${plural(builders, "bot")}, ${formatPercent(listed)} of builds listed`;
+  const found = `${counted(builders, "bot")}, ${percent(listed)} of builds listed`;
   return (
     <span className="inline-flex flex-wrap items-center gap-x-2">
       <span
@@ -21,7 +21,7 @@ export function SourceProgress({ source: { name, builders, progress } }: { sourc
         <span className="block h-full bg-accent transition-[width]" style={{ width: `${listed * 100}%` }} />
       </span>
       {builders === 0 ? "asking for its bots" : found}
-      {unread > 0 && `, logs of ${plural(unread, "build")} to read`}
+      {unread > 0 && `, logs of ${counted(unread, "build")} to read`}
     </span>
   );
 }

@@ -3,7 +3,6 @@
 import { parseAsString, useQueryState } from "nuqs";
 import { IncidentLinks } from "@/components/builds/incident-links";
 import { Cause } from "@/components/evidence/cause";
-import { plural } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/inputs";
 import { Link } from "@/components/ui/link";
 import { PagedList } from "@/components/ui/paged-list";
@@ -15,6 +14,7 @@ import { TimeAgo } from "@/components/ui/time-ago";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { useApiPages } from "@/lib/api/hooks";
 import { listFlakyTests, type FlakyTest } from "@/lib/api/search";
+import { counted } from "@/lib/triage/figures";
 
 function FlakyRow({ test, most }: { test: FlakyTest; most: number }) {
   return (
@@ -27,8 +27,8 @@ function FlakyRow({ test, most }: { test: FlakyTest; most: number }) {
       </div>
       <div className="flex flex-col gap-1 text-xs text-muted">
         <span>
-          <span className="font-semibold text-ink">{plural(test.failureCount, "failure")}</span> on{" "}
-          {plural(test.botCount, "bot")}
+          <span className="font-semibold text-ink">{counted(test.failureCount, "failure")}</span> on{" "}
+          {counted(test.botCount, "bot")}
         </span>
         <span
           aria-hidden

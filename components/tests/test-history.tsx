@@ -4,7 +4,6 @@ import { RelatedIncidents } from "@/components/bots/related-incidents";
 import { BuildMark } from "@/components/builds/result";
 import { Cause } from "@/components/evidence/cause";
 import { CopyButton } from "@/components/ui/copy-button";
-import { plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { PagedList } from "@/components/ui/paged-list";
 import { paths } from "@/components/ui/paths";
@@ -16,6 +15,7 @@ import { TimeAgo } from "@/components/ui/time-ago";
 import { useTitle } from "@/components/ui/use-title";
 import { useApiPages } from "@/lib/api/hooks";
 import { getTestHistory, type TestBot } from "@/lib/api/search";
+import { counted } from "@/lib/triage/figures";
 
 const OUTCOME_WORDS = { pass: "did not fail", fail: "failed", unknown: "may not have run" };
 
@@ -28,7 +28,7 @@ function BotRow({ bot: { id, name, failureCount, lastFailure, recent } }: { bot:
           {name}
         </Link>
         <p className="text-xs text-muted">
-          {plural(failureCount, "failure")}, the last <TimeAgo time={lastFailure.seenAt} />
+          {counted(failureCount, "failure")}, the last <TimeAgo time={lastFailure.seenAt} />
         </p>
       </div>
       <RowLink href={paths.build(lastFailure.buildId)} className="font-normal">
@@ -53,7 +53,7 @@ export function TestHistory({ name }: { name: string }) {
         title={<span className="font-mono text-base">{name}</span>}
         hint={
           botCount > 0 &&
-          `Failed in ${capped ? "at least " : ""}${plural(failureCount, "build")} on ${plural(botCount, "bot")}`
+          `Failed in ${capped ? "at least " : ""}${counted(failureCount, "build")} on ${counted(botCount, "bot")}`
         }
         actions={<CopyButton labelled label="Copy the name" text={name} />}
       />

@@ -1,18 +1,4 @@
-const counts = new Intl.NumberFormat("en");
-
-export const formatCount = (count: number) => counts.format(count);
-
-/** "1 bot", "5,000 tests". */
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${formatCount(count)} ${count === 1 ? one : many}`;
-}
-
-/** Never rounds a doubt away: 0.999 is not 100%. */
-export function formatPercent(share: number): string {
-  if (share > 0 && share < 0.01) return "<1%";
-  if (share < 1 && share > 0.99) return ">99%";
-  return `${Math.round(share * 100)}%`;
-}
+import { formatCount } from "@/lib/triage/figures";
 
 /** In one unit: "45 s", "12 min", "3 h", "9 d". */
 export function formatDuration(seconds: number): string {

@@ -2,8 +2,8 @@
 
 import { Tabs as Primitive } from "radix-ui";
 import type { ReactNode } from "react";
+import { formatCount } from "@/lib/triage/figures";
 import { Badge } from "./badge";
-import { formatCount } from "./format";
 import { tabClass } from "./tab-class";
 
 interface TabsProps<Value extends string> {

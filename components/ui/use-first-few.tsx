@@ -1,6 +1,6 @@
 import { useState } from "react";
+import { formatCount } from "@/lib/triage/figures";
 import { Button } from "./button";
-import { formatCount } from "./format";
 
 /** The start of a long list, and the button that shows the rest. */
 export function useFirstFew<Item>(items: Item[], count: number) {

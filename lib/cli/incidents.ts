@@ -10,8 +10,7 @@ import {
   type IncidentTab,
 } from "@/lib/api/incidents";
 import { shortSha } from "@/lib/triage/commit";
-import { counted } from "@/lib/triage/incidents/status";
-import { percent } from "@/lib/triage/percent";
+import { counted, percent } from "@/lib/triage/figures";
 import { ACTION_LABELS, CLASS_LABELS } from "@/lib/triage/verdict";
 import { withSession } from "./shared/connect";
 import { wholeNumber, withApiOptions, type ConnectionOptions, type JsonOption } from "./shared/options";

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { UserError } from "@/lib/errors";
 import { createParser, type ParseOptions, type ParseResult } from "@/lib/parse";
 import { savedText } from "@/lib/sources/saved-text";
-import { bytesOf, CONFIG_FILE, readPatterns, STANDARD_INPUT } from "./logs/files";
+import { bytesOf, CONFIG_FILE, localPatterns, STANDARD_INPUT } from "./logs/files";
 import { describeLog } from "./logs/report";
 import { jsonOption, type JsonOption } from "./shared/options";
 import { print, printable } from "./shared/print";
@@ -27,8 +26,7 @@ function optimiseOnlyHotCode(): void {
 
 async function parseFiles(files: string[], options: Options): Promise<void> {
   optimiseOnlyHotCode();
-  const config = options.config ?? (existsSync(CONFIG_FILE) ? CONFIG_FILE : undefined);
-  const patterns = config ? await readPatterns(config) : [];
+  const patterns = await localPatterns(options.config);
   for (const [index, file] of files.entries()) {
     try {
       const result = await parseFile(file, { patterns, failed: options.failed });

@@ -3,7 +3,7 @@ import type { Api } from "@/lib/api/client";
 import { getIncident } from "@/lib/api/incidents";
 import { listIncidentReproductions, type Reproduction } from "@/lib/api/reproduction";
 import { found, UserError } from "@/lib/errors";
-import type { RunFlags } from "./repro-run";
+import type { RunFlags } from "./reproducing/run";
 import { withSession } from "./shared/connect";
 import { wholeNumber, withApiOptions, type ConnectionOptions, type JsonOption } from "./shared/options";
 import { print } from "./shared/print";
@@ -64,7 +64,7 @@ export function register(program: Command): void {
       // The session ends before any build begins, so that the embedded database is not held for hours.
       const { reproduction, isSteady } = await withSession(options, ({ api }) => load(api, id, options));
       if (!options.run) return print(options, reproduction, () => textOf(reproduction, options.format));
-      const { confirmAndRun } = await import("./repro-run");
+      const { confirmAndRun } = await import("./reproducing/run");
       await confirmAndRun(reproduction, { ...options, tries: options.tries ?? (isSteady ? 1 : TRIES_IF_UNSTEADY) });
     });
 }

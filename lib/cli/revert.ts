@@ -17,7 +17,7 @@ import {
 } from "@/lib/api/filings";
 import { messageOf, UserError } from "@/lib/errors";
 import { shortSha } from "@/lib/triage/commit";
-import { confirm } from "./confirm";
+import { confirm } from "./shared/confirm";
 import { withSession, type Session } from "./shared/connect";
 import { wholeNumber, withApiOptions, type ConnectionOptions, type JsonOption } from "./shared/options";
 import { print, printable, table } from "./shared/print";

@@ -3,7 +3,7 @@ import type { OutputOf } from "@/lib/api/client";
 import { getCommitStatus, type BotStatus } from "@/lib/api/commits";
 import { describeFate } from "@/lib/triage/chains/describe";
 import { shortSha } from "@/lib/triage/commit";
-import { percent } from "@/lib/triage/percent";
+import { percent } from "@/lib/triage/figures";
 import { withSession } from "./shared/connect";
 import { withApiOptions, type ConnectionOptions, type JsonOption } from "./shared/options";
 import { print, table } from "./shared/print";

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { InvalidArgumentError, type Command } from "commander";
 import { UserError } from "@/lib/errors";
-import { percent } from "@/lib/triage/percent";
+import { shortSha } from "@/lib/triage/commit";
+import { percent } from "@/lib/triage/figures";
 import type { Evidence, Ranking, Suspect } from "@/lib/triage/suspects";
-import { bytesOf, CONFIG_FILE, readPatterns } from "./logs/files";
+import { bytesOf, CONFIG_FILE, localPatterns } from "./logs/files";
 import { jsonOption, wholeNumber, type JsonOption } from "./shared/options";
 import { print } from "./shared/print";
 
@@ -27,16 +27,13 @@ function twoRevisions(range: string): [string, string] {
   return [after, upTo || "HEAD"];
 }
 
-async function readEvidence(
-  file: string,
-  config = existsSync(CONFIG_FILE) ? CONFIG_FILE : undefined,
-): Promise<Evidence> {
+async function readEvidence(file: string, config: string | undefined): Promise<Evidence> {
   const [{ createParser }, { peek, savedText }, { evidenceOfLog }] = await Promise.all([
     import("@/lib/parse"),
     import("@/lib/sources/saved-text"),
     import("@/lib/triage/suspects/evidence"),
   ]);
-  const parser = createParser({ failed: true, patterns: config ? await readPatterns(config) : [] });
+  const parser = createParser({ failed: true, patterns: await localPatterns(config) });
   const [start, bytes] = await peek(savedText(bytesOf(file)));
   for await (const chunk of bytes) parser.write(chunk);
   if (!start.toString().trim()) throw new UserError("invalid", "The log is empty.");
@@ -78,7 +75,7 @@ function describe({ suspects, none }: Report, top: number): string {
     ...suspects
       .slice(0, top)
       .flatMap(({ sha, subject, probability, reasons }) => [
-        `${share(probability)}  ${sha.slice(0, 10)}  ${subject}`,
+        `${share(probability)}  ${shortSha(sha)}  ${subject}`,
         ...reasons.map(({ text, effect }) => `      ${effect === "for" ? "+" : "-"} ${text}`),
       ]),
     ...(rest.length > 0

@@ -4,7 +4,7 @@ import { filingSchema, type Filing } from "@/lib/api/filings";
 import { UserError } from "@/lib/errors";
 import type { Db } from "./connection";
 import { Prisma, type Filing as FilingRow, type PrismaClient } from "./generated/client";
-import { resolveIncident, type IncidentRow } from "./incidents/lookups";
+import { familyOf, resolveIncident, type IncidentRow } from "./incidents/lookups";
 import { requestFetch } from "./repositories";
 import { storableJson } from "./storable";
 
@@ -30,11 +30,8 @@ async function readFilings(db: Db, incident: IncidentRow, where: Prisma.Sql): Pr
 }
 
 /** Also those of incidents merged into it, and those about its top suspect from other incidents. */
-export function filingsOfIncident(db: Db, incident: IncidentRow): Promise<Filing[]> {
-  const where = Prisma.sql`"incidentId" = ANY(ARRAY(
-      WITH RECURSIVE merged(id) AS (
-        SELECT ${incident.id}::int UNION SELECT i.id FROM "Incident" i JOIN merged ON i."mergedIntoId" = merged.id)
-      SELECT id FROM merged))
+export async function filingsOfIncident(db: Db, incident: IncidentRow): Promise<Filing[]> {
+  const where = Prisma.sql`"incidentId" = ANY(${await familyOf(db, incident.id)}::int[])
     OR "commitId" = ANY(ARRAY(SELECT id FROM "Commit" WHERE sha = ${incident.suspectSha}))`;
   return readFilings(db, incident, where);
 }

@@ -1,5 +1,6 @@
 import type { RevertStory } from "@/lib/act/revert/texts";
 import type { Incident } from "@/lib/api/incidents";
+import { REVERT_PROBABILITY } from "@/lib/triage/recommend";
 import type { Db } from "./connection";
 import { incidentReproductions } from "./reproductions";
 
@@ -30,7 +31,7 @@ export async function readRevertStory(db: Db, incident: Incident, sha: string): 
   const { action, sha: recommended } = incident.recommendation;
   const isLikely =
     suspect?.mark === "confirmed" ||
-    (suspect?.probability ?? 0) >= 0.9 ||
+    (suspect?.probability ?? 0) >= REVERT_PROBABILITY ||
     (action === "revert-now" && recommended === sha);
   const reasons = suspect?.reasons.filter(({ effect }) => effect === "for").map(({ text }) => text) ?? [];
   const { size, firstFailure, mayLackCommits } = incident.range;

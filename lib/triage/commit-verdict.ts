@@ -1,5 +1,4 @@
-import { counted } from "./incidents/status";
-import { percent } from "./percent";
+import { counted, percent } from "./figures";
 
 export const BOT_VERDICTS = ["new-failures", "failed-before", "unknown", "building", "waiting", "passed"] as const;
 export type BotVerdict = (typeof BOT_VERDICTS)[number];

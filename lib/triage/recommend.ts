@@ -1,5 +1,5 @@
 import { shortSha } from "./commit";
-import { percent } from "./percent";
+import { percent } from "./figures";
 import {
   isRegression,
   type Action,

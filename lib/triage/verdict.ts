@@ -68,7 +68,6 @@ export const recommendationSchema = z.object({
 export type IncidentClass = z.infer<typeof incidentClassSchema>;
 export type IncidentState = z.infer<typeof incidentStateSchema>;
 export type EndingKind = z.infer<typeof endingKindSchema>;
-export type MilestoneKind = z.infer<typeof milestoneKindSchema>;
 export type Action = z.infer<typeof actionSchema>;
 export type ReasonCode = z.infer<typeof reasonCodeSchema>;
 export type Recommendation = z.infer<typeof recommendationSchema>;

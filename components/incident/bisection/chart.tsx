@@ -1,7 +1,8 @@
 import clsx from "clsx";
-import { formatPercent, plural, shortRevision } from "@/components/ui/format";
+import { shortRevision } from "@/components/ui/format";
 import { ResultMark, type Mark } from "@/components/ui/result-mark";
 import type { Bisection } from "@/lib/api/bisections";
+import { counted, percent } from "@/lib/triage/figures";
 
 /** Up to this many bars have room for a figure and a hash each. */
 const LABELLED = 10;
@@ -21,8 +22,8 @@ function describe({ sha, subject, probability, prior, failed, passed, skipped }:
   const tries = Object.entries({ failed, passed, skipped }).filter(([, count]) => count > 0);
   return [
     `${shortRevision(sha)} ${subject}`,
-    `${formatPercent(probability)}, from ${formatPercent(prior)}`,
-    ...tries.map(([outcome, count]) => `${outcome} ${plural(count, "time")}`),
+    `${percent(probability)}, from ${percent(prior)}`,
+    ...tries.map(([outcome, count]) => `${outcome} ${counted(count, "time")}`),
   ].join("\n");
 }
 
@@ -36,7 +37,7 @@ export function ProbabilityChart({ bisection: { commits, next, outside, failRate
     <figure className="flex flex-col gap-1">
       <div
         role="img"
-        aria-label={`Probability of each of ${plural(commits.length, "commit")}. The likeliest: ${likeliest.map(describe).join("; ")}`}
+        aria-label={`Probability of each of ${counted(commits.length, "commit")}. The likeliest: ${likeliest.map(describe).join("; ")}`}
         className={clsx("flex px-2 pt-5", commits.length <= 80 && "gap-0.5")}
       >
         {commits.map((bar) => {
@@ -58,7 +59,7 @@ export function ProbabilityChart({ bisection: { commits, next, outside, failRate
                 >
                   {bar.probability >= (labelled ? 0.01 : NOTABLE) && (
                     <span className="absolute -top-5 bg-surface text-xs font-medium tabular-nums">
-                      {formatPercent(bar.probability)}
+                      {percent(bar.probability)}
                     </span>
                   )}
                 </div>
@@ -73,9 +74,9 @@ export function ProbabilityChart({ bisection: { commits, next, outside, failRate
       </div>
       <figcaption className="text-xs text-muted">
         The chance that each commit is the culprit, oldest first; dashed, before any probe.
-        {next && " ▸ is the next to try."} Outside the range: {formatPercent(outside)}.
+        {next && " ▸ is the next to try."} Outside the range: {percent(outside)}.
         {failRate < 1 &&
-          ` A broken commit is taken to fail ${formatPercent(failRate)} of the time, so one pass proves little.`}
+          ` A broken commit is taken to fail ${percent(failRate)} of the time, so one pass proves little.`}
       </figcaption>
     </figure>
   );

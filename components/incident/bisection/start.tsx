@@ -5,7 +5,6 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
-import { plural } from "@/components/ui/format";
 import { Field, Input, Select } from "@/components/ui/inputs";
 import { Link } from "@/components/ui/link";
 import { Prose } from "@/components/ui/prose";
@@ -13,6 +12,7 @@ import { ErrorNotice } from "@/components/ui/states";
 import { startBisection, type BisectionSummary, type listBisections } from "@/lib/api/bisections";
 import type { OutputOf } from "@/lib/api/client";
 import { useApiMutation } from "@/lib/api/hooks";
+import { counted } from "@/lib/triage/figures";
 
 type Ways = OutputOf<typeof listBisections>;
 
@@ -65,7 +65,7 @@ function ForceDialog({ incidentId, builders, onClose }: ForceDialogProps) {
         <DialogActions>
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" busy={start.isPending}>
-            Force up to {plural(budget, "build")}
+            Force up to {counted(budget, "build")}
           </Button>
         </DialogActions>
       </form>

@@ -1,12 +1,12 @@
 import { useState } from "react";
 import { Cause } from "@/components/evidence/cause";
 import { toneOf } from "@/components/incidents/badges";
-import { plural } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/inputs";
 import { Empty, Query } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { useApi } from "@/lib/api/hooks";
 import { listIncidents } from "@/lib/api/incidents";
+import { counted } from "@/lib/triage/figures";
 import { Choice, Choices } from "./choices";
 import { DecisionDialog, type DialogProps } from "./decision-dialog";
 
@@ -51,7 +51,7 @@ export function MergeDialog(props: DialogProps) {
           >
             <Cause failure={other.cause} tone={toneOf(other)} />
             <span className="text-xs text-muted">
-              #{other.id} · {other.status} · {plural(other.builderCount, "bot")}{" "}
+              #{other.id} · {other.status} · {counted(other.builderCount, "bot")}{" "}
               {other.cause.test && `· ${other.cause.test}`}
             </span>
           </Choice>

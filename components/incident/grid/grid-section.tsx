@@ -1,10 +1,10 @@
-import { plural } from "@/components/ui/format";
 import { MarkLegend } from "@/components/ui/result-mark";
 import { Section } from "@/components/ui/section";
 import { Empty, Query } from "@/components/ui/states";
 import { useFirstFew } from "@/components/ui/use-first-few";
 import { useApi } from "@/lib/api/hooks";
 import { getIncidentGrid, type Incident } from "@/lib/api/incidents";
+import { counted } from "@/lib/triage/figures";
 import { GridTable } from "./grid-table";
 
 const RANGE_HINTS: Partial<Record<Incident["class"], string>> = {
@@ -31,7 +31,7 @@ export function GridSection({ incident }: { incident: Incident }) {
               <div className="flex min-h-9 flex-wrap items-center gap-x-3 border-t px-3 py-1 text-xs text-muted">
                 <MarkLegend marks={["pass", "fail", "unknown"]} />
                 <span className="mr-auto">blank: not built</span>
-                {moreBuilders > 0 && <span>{plural(moreBuilders, "more bot")} not drawn</span>}
+                {moreBuilders > 0 && <span>{counted(moreBuilders, "more bot")} not drawn</span>}
                 {toggle}
               </div>
             </>

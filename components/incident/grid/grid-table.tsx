@@ -1,11 +1,12 @@
 import clsx from "clsx";
 import { Fragment, memo } from "react";
-import { formatCount, formatPercent, plural, shortRevision } from "@/components/ui/format";
+import { shortRevision } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { paths } from "@/components/ui/paths";
 import { ResultMark } from "@/components/ui/result-mark";
 import type { OutputOf } from "@/lib/api/client";
 import type { getIncidentGrid, Incident } from "@/lib/api/incidents";
+import { counted, formatCount, percent } from "@/lib/triage/figures";
 import { ownRange } from "./own-range";
 
 type Grid = OutputOf<typeof getIncidentGrid>;
@@ -18,7 +19,7 @@ const NAME_CELL =
   "sticky left-0 z-10 w-px shadow-[inset_-1px_0_var(--color-line)] bg-surface px-3 text-left font-normal";
 
 function tagOf({ topSuspect, ending }: Incident, sha: string): string | null {
-  if (sha === topSuspect?.commit.sha) return formatPercent(topSuspect.probability);
+  if (sha === topSuspect?.commit.sha) return percent(topSuspect.probability);
   return sha === ending?.commit?.sha ? ENDINGS[ending.kind] : null;
 }
 
@@ -34,7 +35,7 @@ function Header({ incident, commits }: { incident: Incident } & Pick<Grid, "comm
         <Fragment key={sha}>
           {skippedBefore > 0 && (
             <th
-              title={`${plural(skippedBefore, "commit")} left out`}
+              title={`${counted(skippedBefore, "commit")} left out`}
               className="w-6 bg-sunken px-1 pb-1 align-bottom font-normal text-muted"
             >
               +{formatCount(skippedBefore)}

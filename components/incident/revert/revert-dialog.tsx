@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { DownloadButton } from "@/components/ui/download-button";
-import { plural, shortRevision } from "@/components/ui/format";
+import { shortRevision } from "@/components/ui/format";
 import { Select } from "@/components/ui/inputs";
 import { Query } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
@@ -12,6 +12,7 @@ import { revertCommands } from "@/lib/act/revert/texts";
 import { FILING_KINDS, getRevertPlan, type FilingKind, type FilingRequest, type RevertPlan } from "@/lib/api/filings";
 import { api } from "@/lib/api/hooks";
 import type { Incident } from "@/lib/api/incidents";
+import { counted } from "@/lib/triage/figures";
 import { DraftEditor, useDraft } from "./draft";
 import { Patch } from "./patch";
 import { Cautions, Preview } from "./preview";
@@ -109,7 +110,7 @@ export function RevertDialog({ incident, sha, onClose }: { incident: Incident; s
   return (
     <Dialog
       wide
-      title={`Revert ${shortRevision(sha)}${followUps > 0 ? ` and ${plural(followUps, "later commit")}` : ""}`}
+      title={`Revert ${shortRevision(sha)}${followUps > 0 ? ` and ${counted(followUps, "later commit")}` : ""}`}
       description="Nothing is sent until you have seen a preview and confirmed it."
       onClose={onClose}
     >

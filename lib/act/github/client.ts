@@ -1,4 +1,5 @@
 import { Octokit } from "@octokit/rest";
+import { noop } from "es-toolkit";
 import { z } from "zod";
 import { readEnvironment } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
@@ -23,8 +24,6 @@ export function githubSettings(): { token: string | undefined; apiUrl: string } 
   return { token: GITHUB_TOKEN, apiUrl: GITHUB_API_URL.replace(/\/+$/, "") };
 }
 
-const ignore = (): void => undefined;
-
 /** It never retries: a write that timed out may have happened, which only the filing job knows how to find out. */
 export function connectToGitHub(stop: AbortSignal, timeoutMs: number): Octokit {
   const { token, apiUrl } = githubSettings();
@@ -40,7 +39,7 @@ export function connectToGitHub(stop: AbortSignal, timeoutMs: number): Octokit {
     baseUrl: apiUrl,
     userAgent: `botsheriff/${version}`,
     request: { fetch: send },
-    log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+    log: { debug: noop, info: noop, warn: noop, error: noop },
   });
 }
 

@@ -1,4 +1,6 @@
 import type { News } from "@/lib/db/news";
+import { shortSha } from "@/lib/triage/commit";
+import { percent } from "@/lib/triage/figures";
 import { ACTION_LABELS } from "@/lib/triage/verdict";
 
 export interface Message {
@@ -24,7 +26,7 @@ const andMore = (count: number): string => (count > 0 ? ` and ${count} more` : "
 function describeSuspect({ suspect }: News): string {
   if (!suspect) return "Suspect: not sure yet";
   const { sha, subject, author, probability } = suspect;
-  return `Suspect (${Math.floor(probability * 100)}%): ${sha.slice(0, 10)} by ${author}: ${subject}`;
+  return `Suspect (${percent(probability)}): ${shortSha(sha)} by ${author}: ${subject}`;
 }
 
 export function messageFor(news: News, linkBase: string): Message {

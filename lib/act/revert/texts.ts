@@ -1,6 +1,6 @@
 import { quote } from "shlex";
 import { shortSha } from "@/lib/triage/commit";
-import { counted } from "@/lib/triage/incidents/status";
+import { counted } from "@/lib/triage/figures";
 import { defused, fenced, indented, inlineCode, oneLine, safeUrl, withoutMentions } from "./quote";
 
 /** What the texts say of an incident. Any string may come from a log or a commit. */

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import path from "node:path";
 import pLimit from "p-limit";
 import type { RevertTrial } from "@/lib/api/filings";
@@ -70,8 +71,7 @@ async function tryIn(dir: string, request: TrialRequest, withTree: boolean): Pro
   return { shas, trial, blockers: [], tree: withTree ? await stagedChanges(dir) : null };
 }
 
-const REMEMBERED = 8;
-const recent = new Map<string, Promise<TrialResult>>();
+const recent = new LRUCache<string, Promise<TrialResult>>({ max: 8 });
 const inTurn = pLimit(2);
 
 /** Tries the revert on the tip in a scratch checkout. A page asks again and again, so recent answers are kept. */
@@ -81,9 +81,7 @@ export function tryRevert(dataDir: string, request: TrialRequest, withTree: bool
   const result =
     recent.get(key) ??
     inTurn(() => withScratchCheckout(request.folder, request.tip, ({ dir }) => tryIn(dir, request, withTree), options));
-  recent.delete(key);
   recent.set(key, result);
   result.catch(() => recent.delete(key));
-  for (const old of [...recent.keys()].slice(0, -REMEMBERED)) recent.delete(old);
   return result;
 }

@@ -9,8 +9,9 @@ import { listIncidentReproductions, type Recipe } from "@/lib/api/reproduction";
 import { UserError } from "@/lib/errors";
 import { checkRepository } from "@/lib/git/revisions";
 import { withScratchCheckout } from "@/lib/git/scratch";
-import { confirm } from "../confirm";
-import { recipeLines, showOutput, untilInterrupted } from "../running";
+import { shortSha } from "@/lib/triage/commit";
+import { confirm } from "../shared/confirm";
+import { recipeLines, showOutput, untilInterrupted } from "../shared/running";
 import { printable } from "../shared/print";
 
 interface LocalOptions {
@@ -81,11 +82,11 @@ export async function bisectLocally(
       async ({ dir, checkout }) => {
         while (bisection.next) {
           const { sha, subject } = bisection.next;
-          console.error(printable(`Trying ${sha.slice(0, 10)} ${subject}`));
+          console.error(printable(`Trying ${shortSha(sha)} ${subject}`));
           await checkout(sha);
           const verdict = await probe(dir, sha, signal);
           bisection = await api(markProbe, { id: bisection.id, sha, origin: "local", ...verdict });
-          console.error(`${sha.slice(0, 10)}: ${verdict.outcome} (${verdict.note}). ${bisection.summary}`);
+          console.error(`${shortSha(sha)}: ${verdict.outcome} (${verdict.note}). ${bisection.summary}`);
         }
         return bisection;
       },

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { open, readFile } from "node:fs/promises";
 import { messageOf, UserError } from "@/lib/errors";
 import type { ProjectPattern } from "@/lib/parse/patterns-schema";
@@ -49,4 +50,9 @@ export async function readPatterns(file: string): Promise<ProjectPattern[]> {
   if (data) return data.patterns;
   const problems = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
   throw new UserError("invalid", `${file}: ${problems.join("; ")}`);
+}
+
+/** From the file that was named, or else from this folder's, if it has one. */
+export async function localPatterns(named: string | undefined): Promise<ProjectPattern[]> {
+  return named !== undefined || existsSync(CONFIG_FILE) ? readPatterns(named ?? CONFIG_FILE) : [];
 }

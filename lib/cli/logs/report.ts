@@ -1,11 +1,10 @@
 import type { ParseResult } from "@/lib/parse";
 import type { Failure, Frame, Stack } from "@/lib/parse/failure";
+import { counted } from "@/lib/triage/figures";
 
 const MAX_FRAMES_SHOWN = 6;
 
 const place = ({ file, line }: Pick<Frame, "file" | "line">): string => [file, line].filter(Boolean).join(":");
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Without plumbing, and with the frame that points at a component marked. */
 function describeStack({ title, frames }: Stack): string[] {

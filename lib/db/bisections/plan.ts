@@ -9,6 +9,7 @@ import { effectOnTest } from "@/lib/triage/suspects/failing-test";
 import { readRange } from "../commits";
 import type { Db } from "../connection";
 import type { IncidentRow } from "../incidents/lookups";
+import { KEY_HASH } from "../incidents/outcomes";
 import { judgeBuilds } from "./fleet";
 
 export const MAX_RANGE = 5000;
@@ -48,7 +49,7 @@ async function soughtOn(db: Db, { id, bots }: Incident): Promise<Plan["sought"]>
       SELECT failure.step, failure.signature, failure."stableTest" AS test
       FROM "Failure" failure WHERE failure."buildId" = build.id AND EXISTS (
         SELECT FROM "FailureKey" key JOIN "IncidentKey" shown ON shown."keyId" = key.id AND shown."incidentId" = ${id}
-        WHERE key.hash = md5(failure.signature || ' ' || coalesce(failure."stableTest", ''))::uuid)
+        WHERE key.hash = ${KEY_HASH})
       ORDER BY failure.id LIMIT ${FAILURES_PER_BUILDER}) own
     WHERE build.id = ANY(${buildIds}::int[])`;
   return mapValues(
@@ -68,7 +69,7 @@ async function sightingsOf(db: Db, row: IncidentRow, sought: Plan["sought"]): Pr
   const position = { gt: row.rangeTo ?? 0, lte: row.activeTo ?? 0 };
   const judged = await judgeBuilds(db, sought, { branchId: row.branchId, position }, RECENT_BUILDS);
   const count = (wanted: string): number => judged.filter(({ outcome }) => outcome === wanted).length;
-  const passed = Math.max(count("pass"), row.class.startsWith("intermittent") || row.class === "flaky" ? 1 : 0);
+  const passed = Math.max(count("pass"), row.class === "intermittent" || row.class === "flaky" ? 1 : 0);
   return { runs: count("fail") + passed, failed: count("fail") };
 }
 

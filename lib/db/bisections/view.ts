@@ -3,7 +3,8 @@ import type { z } from "zod";
 import type { bisectionSchema } from "@/lib/api/bisections";
 import { UserError } from "@/lib/errors";
 import { tally, type Step } from "@/lib/triage/bisect";
-import { percent } from "@/lib/triage/percent";
+import { shortSha } from "@/lib/triage/commit";
+import { percent } from "@/lib/triage/figures";
 import type { Db } from "../connection";
 import { incidentReproductions } from "../reproductions";
 import { commitAt, type Standing } from "./standing";
@@ -16,7 +17,7 @@ const WHY: Record<(Step & { kind: "probe" })["purpose"], string> = {
 };
 
 function summaryOf({ row, plan, step, probabilities, awaited }: Standing): string {
-  const named = (index: number): string => commitAt(plan, index).sha.slice(0, 10);
+  const named = (index: number): string => shortSha(commitAt(plan, index).sha);
   if (row.state === "cancelled") return "Cancelled.";
   switch (step.kind) {
     case "verified":
@@ -34,7 +35,7 @@ function summaryOf({ row, plan, step, probabilities, awaited }: Standing): strin
     case "probe": {
       const best = Math.max(...probabilities);
       const lead = `${named(probabilities.indexOf(best))} is likeliest, at ${percent(best)}.`;
-      return awaited ? `${lead} Waiting for a forced build of ${awaited.sha.slice(0, 10)}.` : lead;
+      return awaited ? `${lead} Waiting for a forced build of ${shortSha(awaited.sha)}.` : lead;
     }
   }
 }

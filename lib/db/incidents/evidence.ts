@@ -87,12 +87,19 @@ export function readBuilderStates(
     WHERE builder.id = ANY(${builderIds}::int[])`;
 }
 
-/** Those with a green build from one position up to another. */
+/** The ids of the builders that were green from one position up to another, as an array. */
+export const passingBuilders = (
+  branchId: Prisma.Sql,
+  from: Prisma.Sql,
+  upTo: Prisma.Sql,
+): Prisma.Sql => Prisma.sql`ARRAY(
+  SELECT DISTINCT "builderId" FROM (
+    SELECT "builderId", result FROM "Build" WHERE "branchId" = ${branchId} AND position BETWEEN ${from} AND ${upTo} OFFSET 0) AS builds
+  WHERE result IN ('success', 'warnings') ORDER BY 1)`;
+
 export async function countPassingBuilders(db: Db, branchId: number, from: number, upTo: number): Promise<number> {
-  const [{ count }] = await db.$queryRaw<[{ count: number }]>`
-    SELECT count(DISTINCT "builderId")::int FROM (
-      SELECT "builderId", result FROM "Build" WHERE "branchId" = ${branchId} AND position BETWEEN ${from} AND ${upTo} OFFSET 0) AS builds
-    WHERE result IN ('success', 'warnings')`;
+  const ids = passingBuilders(Prisma.sql`${branchId}`, Prisma.sql`${from}`, Prisma.sql`${upTo}`);
+  const [{ count }] = await db.$queryRaw<[{ count: number }]>`SELECT cardinality(${ids}) AS count`;
   return count;
 }
 

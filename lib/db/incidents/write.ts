@@ -5,6 +5,7 @@ import type { Packed } from "@/lib/triage/incidents/packing";
 import type { KeyTally } from "@/lib/triage/incidents/tallies";
 import type { Db } from "../connection";
 import { Prisma, type Incident } from "../generated/client";
+import { passingBuilders } from "./evidence";
 
 type NotDescribed =
   "id" | "branchId" | "mergedIntoId" | "absorbed" | "frozen" | "dirty" | "loud" | "createdAt" | "changedAt";
@@ -83,15 +84,16 @@ const NEWS = ["class", "state", "nextStep", "suspectSha", "builderIds", "testCou
 
 async function writeShown(tx: Db, shown: Shown[]): Promise<void> {
   const rows = shown.map(({ id, row, details }) => ({ id, ...row, details, mergedIntoId: null, absorbed: false }));
+  const passing = passingBuilders(
+    Prisma.sql`old."branchId"`,
+    Prisma.sql`given."rangeTo"`,
+    Prisma.sql`given."activeTo"`,
+  );
   await updateIncidents(
     tx,
     rows,
     Prisma.sql`, "changedAt" = CASE WHEN (${quoted(NEWS, "old.")}) IS DISTINCT FROM (${quoted(NEWS, "given.")}) THEN now() ELSE old."changedAt" END,
-      "passingBuilderIds" = ARRAY(
-        SELECT DISTINCT "builderId" FROM (
-          SELECT "builderId", result FROM "Build"
-          WHERE "branchId" = old."branchId" AND position BETWEEN given."rangeTo" AND given."activeTo" OFFSET 0) AS builds
-        WHERE result IN ('success', 'warnings') ORDER BY 1)`,
+      "passingBuilderIds" = ${passing}`,
   );
   const chains = uniq(shown.flatMap(({ row }) => row.chainSha ?? []));
   if (chains.length === 0) return;

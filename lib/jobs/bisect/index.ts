@@ -1,6 +1,6 @@
 import { ForceRefusal } from "@/lib/act/bisect/force";
 import { changeBisection } from "@/lib/db/bisections/change";
-import { hasEndedSince } from "@/lib/db/bisections/family";
+import { hasEndedSince } from "@/lib/db/bisections/ended";
 import type { Standing } from "@/lib/db/bisections/standing";
 import { SourceError } from "@/lib/sources/source-error";
 import type { Job, JobContext } from "../job";

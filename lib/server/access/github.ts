@@ -1,10 +1,10 @@
 import { Octokit } from "@octokit/rest";
 import type { GenericOAuthConfig } from "better-auth/plugins/generic-oauth";
+import { noop } from "es-toolkit";
 import { z } from "zod";
 import { listedOrganisations, type SignInSettings } from "./settings";
 
 const NOT_A_MEMBER = z.object({ status: z.literal([403, 404]) });
-const ignore = (): void => undefined;
 
 async function isMember(github: Octokit, org: string): Promise<boolean> {
   try {
@@ -33,7 +33,7 @@ export function githubProvider(settings: SignInSettings): GenericOAuthConfig {
         auth: accessToken,
         baseUrl: apiUrl,
         request: { signal: AbortSignal.timeout(20_000) },
-        log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+        log: { debug: noop, info: noop, warn: noop, error: noop },
       });
       const { id, login } = (await github.users.getAuthenticated()).data;
       const memberships = await Promise.all(listed.map((org) => isMember(github, org)));

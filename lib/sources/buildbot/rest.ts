@@ -68,7 +68,6 @@ const changeSchema = z.object({
   when_timestamp: seconds.catch(0),
 });
 
-export type RestBuilder = z.infer<typeof builderSchema>;
 export type RestWorker = z.infer<typeof workerSchema>;
 export type RestBuild = z.infer<typeof buildSchema>;
 export type RestStep = z.infer<typeof stepSchema>;

@@ -1,6 +1,6 @@
 import { shortSha } from "../commit";
+import { counted } from "../figures";
 import type { Selection } from "./moves";
-import { counted } from "./status";
 
 export type Choice =
   | { kind: "claim"; owner?: string }

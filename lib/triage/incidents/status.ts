@@ -1,6 +1,5 @@
+import { counted } from "../figures";
 import { isRegression, type EndingKind, type IncidentClass, type IncidentState } from "../verdict";
-
-export const counted = (count: number, thing: string): string => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
 export const ENDINGS: Record<EndingKind, string> = {
   fixed: "Fixed",

@@ -7,10 +7,10 @@ import { UserError } from "@/lib/errors";
 import { repositoryFolder } from "@/lib/git/folder";
 import { isUrl } from "@/lib/git/location";
 import { withScratchCheckout } from "@/lib/git/scratch";
-import { confirm } from "./confirm";
-import { recipeLines, showOutput, untilInterrupted } from "./running";
-import type { ConnectionOptions, JsonOption } from "./shared/options";
-import { print, printable } from "./shared/print";
+import { confirm } from "../shared/confirm";
+import { recipeLines, showOutput, untilInterrupted } from "../shared/running";
+import type { ConnectionOptions, JsonOption } from "../shared/options";
+import { print, printable } from "../shared/print";
 
 export interface RunFlags extends ConnectionOptions, JsonOption {
   repo?: string;

@@ -2,7 +2,7 @@ import { StringDecoder } from "node:string_decoder";
 import { powershell, sh } from "@/lib/act/repro/shells";
 import type { Reproduction } from "@/lib/api/reproduction";
 import { UserError } from "@/lib/errors";
-import { printable } from "./shared/print";
+import { printable } from "./print";
 
 /** Written from the very steps that will run. */
 export function recipeLines({ recipe, shell, needs, lacks }: Reproduction): string[] {

@@ -4,9 +4,10 @@ export default defineConfig(({ mode }) => ({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     include: ["{app,bench,components,e2e,lib}/**/*.test.{ts,tsx}"],
-    // .ci/run provides what these need.
+    // These need a PostgreSQL server, the path of PowerShell and GitHub's API description: see docs/architecture.md.
     exclude: [
       ...(process.env.TEST_DATABASE_URL ? [] : ["**/*.postgres.test.ts"]),
+      ...(process.env.PWSH ? [] : ["**/*.pwsh.test.ts"]),
       ...(process.env.GITHUB_OPENAPI ? [] : ["**/*.github.test.ts"]),
     ],
     maxWorkers: 2,

@@ -2,13 +2,10 @@ import { execa } from "execa";
 import fc from "fast-check";
 import { join } from "shlex";
 import { expect, it } from "vitest";
+import { awkwardText as text, awkwardWord as word } from "@/lib/testing/awkward-words";
 import { commandsIn, readShellLine } from "./shell-line";
 import { oneLine, powershell, sh } from "./shells";
 import { inBuild, inSource, relocate } from "./words";
-
-const awkward = fc.constantFrom(..."'\"`$\\ \n;|&<>()*~#!%=\u2018\u2019\u201B", "$(echo ran)", "-D", "a", "é");
-const text = fc.string({ unit: awkward, maxLength: 12 });
-const word = fc.array(fc.oneof(text, fc.constant({ folder: "SRC" })), { minLength: 1, maxLength: 3 });
 
 it("gives sh every word as it is", async () => {
   const words = fc.sample(word, 500);

@@ -1,3 +1,4 @@
+import { executePowerShell } from "powershell-utils";
 import { quote } from "shlex";
 import type { RecipeStep, Word } from "@/lib/api/reproduction";
 import type { Token } from "./shell-line";
@@ -72,8 +73,7 @@ export const sh: Shell = {
   word: shWord,
 };
 
-/** Nothing is special between PowerShell's single quotes but the five characters that it takes for one. */
-const literal = (text: string): string => `'${text.replace(/['\u2018-\u201B]/g, "$&$&")}'`;
+const literal = executePowerShell.escapeArgument;
 
 function powershellValue(word: Word): string {
   const terms = parts(word, literal, (name) => `$${name}`);

@@ -11,8 +11,11 @@ import {
 } from "./verdict";
 
 export const REVERT_PROBABILITY = 0.9;
-/** A commit at 90% is innocent one time in ten. While its rivals share more than this, a probe is cheaper than that. */
-const NEGLIGIBLE_RIVALS = 0.02;
+/**
+ * A commit at 90% is innocent one time in ten, and a probe is cheaper than that. So its rivals may share little more
+ * than the one per cent that the ranker always leaves them.
+ */
+const NEGLIGIBLE_RIVALS = 0.012;
 const OLD_AFTER_DAYS = 3;
 const MANY_DEPENDANTS = 5;
 

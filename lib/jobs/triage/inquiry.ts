@@ -1,6 +1,6 @@
 import { sortBy, uniq } from "es-toolkit";
 import { readOutcomesNear, type SeenFailure } from "@/lib/db/incidents/evidence";
-import { outlivedReverts, undoneInRange, weigh, type Circumstances } from "@/lib/triage/incidents/blame";
+import { outlivedReverts, undoneInRange, weigh, witnessesOf, type Circumstances } from "@/lib/triage/incidents/blame";
 import { judge, placeOf } from "@/lib/triage/incidents/breakages";
 import { sightingsOf } from "@/lib/triage/incidents/classes";
 import { otherChangesOf, projectsBuiltByAll } from "@/lib/triage/incidents/environment";
@@ -28,6 +28,7 @@ import {
 import { closingAfter, onsetOf, sampleOf, weightAt, type Onset, type Sample } from "@/lib/triage/incidents/rates";
 import { enablesAny } from "@/lib/triage/incidents/switches";
 import type { Breakage, Outcome, PlacedLink, Symptom } from "@/lib/triage/incidents/types";
+import { isDeterministic } from "@/lib/triage/incidents/units";
 import type { Evidence, Ranking } from "@/lib/triage/suspects";
 import type { Pass } from "./pass";
 import { rank } from "./rank";
@@ -131,7 +132,7 @@ async function rankWithout(
     candidates: circumstances.commits.filter(({ sha }) => !excluded.has(sha)),
     projects: projectsBuiltByAll(compared, pass.setups),
     otherChanges: otherChangesOf(compared, pass.setups),
-    workers: Math.min(uniq(onsets.map(({ builderId, firstFailure }) => firstFailure.worker ?? builderId)).length, 3),
+    workers: witnessesOf(onsets, evidence.failures?.some(({ kind }) => isDeterministic(kind)) ?? false),
     failedBuilds: Math.min(sightingsOf(breakagesOf(symptoms)), 2),
   };
   const shapes = shapesIn(symptoms);

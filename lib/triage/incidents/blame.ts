@@ -1,8 +1,9 @@
 import { sumBy } from "es-toolkit";
 import { shortSha } from "../commit";
 import type { Ranking, Reason } from "../suspects";
+import { MOST_WITNESSES } from "../suspects/alternatives";
 import type { Closing, Range } from "./ranges";
-import type { PlacedCommit, PlacedLink } from "./types";
+import type { Breakage, PlacedCommit, PlacedLink } from "./types";
 
 /** An innocent commit is reverted within a given stretch of this many commits about once in 17 times. */
 const REVERT_STRETCH = 30;
@@ -13,6 +14,8 @@ const HIDDEN_CAUSE = 0.25;
 /** Where the evidence is of a kind that misleads, no commit gets more than this. */
 const DOUBTFUL = 0.8;
 const ONLY_EXPOSES = 0.3;
+const ANY_WITNESSES = 3;
+const STEADY_RUN = 2;
 
 /** What the history says of a range, beyond what its commits look like. */
 export interface Circumstances {
@@ -80,6 +83,14 @@ export function changingFollowUp({ links, range, changedAfter }: Circumstances):
     return earlier ? rootOf(earlier.to) : sha;
   };
   return link ? { sha: link.from, root: rootOf(link.to) } : null;
+}
+
+/** How many workers vouch for a range. Past the first few, only those that show it is no matter of luck. */
+export function witnessesOf(onsets: Breakage[], deterministic: boolean): number {
+  const workers = (some: Breakage[]): number =>
+    new Set(some.map(({ builderId, firstFailure }) => firstFailure.worker ?? builderId)).size;
+  const steady = onsets.filter(({ failedAt }) => deterministic || failedAt.length >= STEADY_RUN);
+  return Math.max(Math.min(workers(onsets), ANY_WITNESSES), Math.min(workers(steady), MOST_WITNESSES));
 }
 
 interface Adjustment {

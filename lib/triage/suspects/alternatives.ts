@@ -8,6 +8,9 @@ const ONE_OFF = 0.12;
 const MISSING_COMMIT = 0.25;
 const BROKEN_MACHINE = 1e6;
 
+/** Beyond so many workers, one more makes an unseen cause no less likely. */
+export const MOST_WITNESSES = 6;
+
 const CHANGE_ODDS: Record<OtherChange["kind"], Record<Clues["phase"], number>> = {
   // Builders with several workers change between them all day.
   worker: { configure: 0.3, compile: 0.15, link: 0.15, test: 0.1 },
@@ -37,7 +40,7 @@ export function alternativesTo(query: SuspectsQuery, { phase }: Clues): Alternat
   if (!noneOfThese) return { others, none: 0 };
   const { failures = [] } = evidence;
   if (failures.length > 0 && failures.every(({ kind }) => kind === "infra")) return { others, none: BROKEN_MACHINE };
-  const witnesses = Math.min(Math.max(workers, 1), 3);
+  const witnesses = Math.min(Math.max(workers, 1), MOST_WITNESSES);
   const oneOff = failedBuilds > 1 ? 0 : ONE_OFF;
   return { others, none: UNSEEN_CAUSE / witnesses ** 2 + oneOff + (mayLackCommits ? MISSING_COMMIT : 0) };
 }

@@ -1,23 +1,26 @@
 import { createParser } from "eventsource-parser";
-import { median } from "es-toolkit";
+import { median, medianBy } from "es-toolkit";
 import { z } from "zod";
 import { startLab } from "@/e2e/lab/lab";
 import { list, until } from "@/e2e/lab/master";
 import { startProduct } from "@/e2e/support/product";
 import { listBotBuilds, listBots } from "@/lib/api/bots";
 import { isRed } from "@/lib/api/builds";
-import type { Api } from "@/lib/api/client";
+import { urlOf, type Api, type OutputOf } from "@/lib/api/client";
 import { addSource } from "@/lib/api/sources";
 import { getWork } from "@/lib/api/system";
 import { found } from "@/lib/errors";
-import { timed } from "./measure";
+import { AFRESH, timed } from "./measure";
 
-const ROUNDS = 41;
+const ROUNDS = 201;
 const FAILURE = 2;
 
 export interface LabFigures {
-  /** "Which bots are red, and why?": medians of alternating rounds. */
-  redBots: { botsheriffMs: number; buildbotMs: number; buildbotRequests: number; speedup: number };
+  /** "Which bots are red, and why?": medians of alternating rounds. `afresh` is as just after a change. */
+  redBots: Record<
+    "buildbotRequests" | "buildbotMs" | "botsheriffMs" | "speedup" | "afreshMs" | "afreshSpeedup",
+    number
+  >;
   /** From the master's "finished" event until the API has the build, and a red one's failures. */
   delay: { builds: number; medianMs: number; maxMs: number };
 }
@@ -37,20 +40,31 @@ async function redBotsFromBuildbot(url: string): Promise<{ red: number; requests
   return { red, requests };
 }
 
-async function compareRedBots(api: Api, url: string): Promise<LabFigures["redBots"]> {
-  const [ours, theirs]: [number[], number[]] = [[], []];
-  let buildbotRequests = 0;
+/** Like Buildbot's, the answer is only decoded. */
+async function redBotsFromProduct(url: string, headers = {}): Promise<number> {
+  const response = await fetch(url + urlOf(listBots, { status: "red" }), { headers });
+  const { items } = (await response.json()) as OutputOf<typeof listBots>;
+  return items.filter(({ cause }) => cause?.kind).length;
+}
+
+async function compareRedBots(productUrl: string, masterUrl: string): Promise<LabFigures["redBots"]> {
+  const rounds: Record<"ours" | "afresh" | "theirs" | "requests", number>[] = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const [ourMs, { items }] = await timed(() => api(listBots, { status: "red" }));
-    const [theirMs, { red, requests }] = await timed(() => redBotsFromBuildbot(url));
-    const explained = items.filter(({ cause }) => cause?.kind).length;
+    const [ours, explained] = await timed(() => redBotsFromProduct(productUrl));
+    const [afresh] = await timed(() => redBotsFromProduct(productUrl, AFRESH));
+    const [theirs, { red, requests }] = await timed(() => redBotsFromBuildbot(masterUrl));
     if (red === 0 || explained !== red) throw new Error(`Buildbot has ${red} red bots; the API explains ${explained}.`);
-    ours.push(ourMs);
-    theirs.push(theirMs);
-    buildbotRequests = requests;
+    rounds.push({ ours, afresh, theirs, requests });
   }
-  const [botsheriffMs, buildbotMs] = [median(ours), median(theirs)];
-  return { botsheriffMs, buildbotMs, buildbotRequests, speedup: buildbotMs / botsheriffMs };
+  const of = (name: keyof (typeof rounds)[number]): number => medianBy(rounds, (round) => round[name]);
+  return {
+    buildbotRequests: of("requests"),
+    buildbotMs: of("theirs"),
+    botsheriffMs: of("ours"),
+    speedup: of("theirs") / of("ours"),
+    afreshMs: of("afresh"),
+    afreshSpeedup: of("theirs") / of("afresh"),
+  };
 }
 
 const finishedSchema = z.object({ message: z.object({ builderid: z.number(), number: z.number() }) });
@@ -88,7 +102,7 @@ export async function measureLab(env: Record<string, string> = {}): Promise<LabF
   const aborter = new AbortController();
   const lab = await startLab(aborter);
   try {
-    const { api, stop } = await startProduct("serve", { env });
+    const { api, url, stop } = await startProduct("serve", { env });
     try {
       const isIdle = async () => (await api(getWork, {})).items.length === 0;
       await api(addSource, { url: lab.url, repository: lab.repository });
@@ -99,7 +113,7 @@ export async function measureLab(env: Record<string, string> = {}): Promise<LabF
       const delays = await Promise.all(waiting);
       await until("the product is idle", isIdle, aborter.signal);
       const delay = { builds: delays.length, medianMs: median(delays), maxMs: Math.max(...delays) };
-      return { redBots: await compareRedBots(api, lab.url), delay };
+      return { redBots: await compareRedBots(url, lab.url), delay };
     } finally {
       await stop();
     }

@@ -1,5 +1,6 @@
 import { Argument, Command, Option } from "commander";
 import { wholeNumber } from "@/lib/cli/shared/options";
+import { measureGit } from "./git";
 import { measureLab } from "./lab";
 import { report } from "./measure";
 import { measureParser } from "./parse";
@@ -13,6 +14,7 @@ const OTHER_PARTS: Record<string, () => Promise<void>> = {
       (await measureParser()).map(({ name, value, unit }) => [name, value, unit]),
     );
   },
+  git: async () => report("What needs git, on the demo, in ms", await measureGit()),
   async lab() {
     const { redBots, delay } = await measureLab();
     report('"Which bots are red, and why?" on the live lab', Object.entries(redBots));

@@ -19,3 +19,12 @@ export function report(title: string, rows: Cell[][]): void {
 
 /** Makes the server work a reply out, as it must after each change to the database, rather than give one it has kept. */
 export const AFRESH = { "cache-control": "no-cache" };
+
+export async function timeGet(url: string, headers = {}): Promise<number> {
+  const [ms, { ok, body }] = await timed(async () => {
+    const response = await fetch(url, { headers });
+    return { ok: response.ok, body: await response.text() };
+  });
+  if (!ok) throw new Error(`${url}: ${body}`);
+  return ms;
+}

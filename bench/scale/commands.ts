@@ -1,7 +1,6 @@
 import path from "node:path";
-import { median } from "es-toolkit";
-import { botsheriff } from "@/e2e/support/product";
-import { timed, type Cell } from "../measure";
+import { commandName, timeCommand } from "../command";
+import type { Cell } from "../measure";
 import { at } from "../simulator/dice";
 import type { Stage } from "./stage";
 import { sampleLog } from "./writes";
@@ -17,6 +16,7 @@ export async function timeCommands(stage: Stage): Promise<Cell[][]> {
     ["status", commit],
     ["reverts", "--since", commit],
     ["repro", incident],
+    ["bisect", incident],
     ["patterns"],
     ["parse"],
     ["upload", "--builder", "nightly", "--revision", commit, "--result", "failure"],
@@ -24,18 +24,7 @@ export async function timeCommands(stage: Stage): Promise<Cell[][]> {
   ];
   const options = { env: { BOTSHERIFF_DATA: product.dataDir }, input: sampleLog(stage) };
   const rows: Cell[][] = [];
-  for (const args of commands) {
-    const times = [];
-    for (let round = args[0] === "export" ? 1 : 5; round > 0; round--) {
-      const [ms, { stderr }] = await timed(() => botsheriff(args, options));
-      // Not the exit code, which for `status` is its answer.
-      if (/^(?:botsheriff|error):/m.test(stderr)) throw new Error(stderr);
-      times.push(ms);
-    }
-    rows.push([
-      args.slice(0, 2).join(" ").replace(incident, "ID").replace(commit, "REV").replace(product.dataDir, "DIR"),
-      median(times),
-    ]);
-  }
+  for (const args of commands)
+    rows.push([commandName(args), await timeCommand(args, options, args[0] === "export" ? 1 : 5)]);
   return rows;
 }

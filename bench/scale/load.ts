@@ -4,13 +4,13 @@ import { listIncidents } from "@/lib/api/incidents";
 import { listBots } from "@/lib/api/bots";
 import { listSources, syncSource } from "@/lib/api/sources";
 import { getWork } from "@/lib/api/system";
-import { percentile, timed, type Cell } from "../measure";
+import { percentile, timed, timeGet, type Cell } from "../measure";
 import type { Build } from "../simulator/builds";
 import { at, createDice } from "../simulator/dice";
 import { createBreak, type Break } from "../simulator/faults";
 import { testNamed } from "../simulator/project";
 import { addBuilds } from "./master";
-import { readUrls, timeGet } from "./routes";
+import { readUrls } from "./routes";
 import type { Stage } from "./stage";
 
 const READERS = 50;

@@ -2,7 +2,7 @@ import { range } from "es-toolkit";
 import { allRoutes } from "@/app/api/v1";
 import { urlOf } from "@/lib/api/client";
 import { pathParameters, type Endpoint } from "@/lib/api/endpoint";
-import { AFRESH, percentile, timed } from "../measure";
+import { AFRESH, percentile, timeGet } from "../measure";
 import { at } from "../simulator/dice";
 import { LONG_LOG } from "./dataset";
 import type { Samples } from "./samples";
@@ -16,8 +16,8 @@ const WARM_UP = 5;
 /** At a tenth of the size some lists do not fill a usual page, so their ratio also counts the longer reply. */
 const FULL_AT_BOTH_SIZES = { limit: 10 };
 
-/** Timed with the commands instead, or in need of what a simulated project lacks: git, or a bisection. */
-const LEFT_OUT = ["/export", "/commits/:rev/file", "/incidents/:id/revert", "/bisections/:id"];
+/** Timed with the commands instead, or on the demo, which has a git repository. */
+const LEFT_OUT = ["/export", "/commits/:rev/file", "/incidents/:id/revert"];
 
 /** The ways in which a route is asked, by name. One that is not listed is asked with its path alone. */
 function variants(s: Samples, any: Choose): Record<string, Record<string, Input>> {
@@ -75,15 +75,6 @@ export function readUrls(samples: Samples): Map<string, string[]> {
     }
   }
   return urls;
-}
-
-export async function timeGet(url: string, headers = {}): Promise<number> {
-  const [ms, { ok, body }] = await timed(async () => {
-    const response = await fetch(url, { headers });
-    return { ok: response.ok, body: await response.text() };
-  });
-  if (!ok) throw new Error(`${url}: ${body}`);
-  return ms;
 }
 
 /** The p95 of each route on each stage. The stages take turns, so that the machine's noise falls on all alike. */

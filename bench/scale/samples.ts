@@ -1,11 +1,13 @@
-import type { Db } from "@/lib/db/connection";
+import { start } from "@/lib/db/bisections/start";
+import type { PrismaClient } from "@/lib/db/generated/client";
 import { createDice } from "../simulator/dice";
 import { LONG_LOG } from "./dataset";
 
 const COUNT = 60;
+const BISECTIONS = 5;
 
-/** What to ask about, drawn from the whole history, so that no cache or recent corner flatters a figure. */
-export async function drawSamples(db: Db) {
+/** What to ask about, drawn from the whole history, so that no cache or recent corner flatters a figure. It starts the bisections. */
+export async function drawSamples(db: PrismaClient) {
   const dice = createDice(7);
   const draw = <T>(rows: T[]): T[] => Array.from({ length: COUNT }, () => dice.pick(rows));
   const byId = { orderBy: { id: "asc" } } as const;
@@ -19,9 +21,14 @@ export async function drawSamples(db: Db) {
   const incidents = await db.incident.findMany({
     ...byId,
     where: { class: "regression", tab: { not: null } },
-    select: { id: true },
+    select: { id: true, rangeFrom: true },
   });
+  const bisections: number[] = [];
+  for (const { id } of draw(incidents.filter(({ rangeFrom }) => rangeFrom !== null)).slice(0, BISECTIONS)) {
+    bisections.push((await start(db, { id, mode: "manual" }, "bench")).row.id);
+  }
   return {
+    bisections,
     bots: draw(await db.builder.findMany({ ...byId, select: { id: true } })).map(({ id }) => id),
     builds: failures.map(({ buildId }) => buildId),
     failures: failures.map(({ id }) => id),

@@ -72,7 +72,7 @@ function Trends({ stats, draw }: { stats: BotStats; draw: Draw }) {
       <Trend
         title="Flake rate"
         value={stats.flakeRate === null ? null : percent(stats.flakeRate)}
-        note={`${counted(stats.flaky, "build")} red only from flakes`}
+        note={`${counted(stats.flaky, "build")} showed a flake`}
         bars={shareOf("flaky", "fill-flaky", flakiest)}
       />
       <Trend

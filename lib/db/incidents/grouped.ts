@@ -1,5 +1,6 @@
 import { decisionInputSchema } from "@/lib/api/incidents";
 import type { Decided } from "@/lib/triage/incidents/decisions";
+import type { Former } from "@/lib/triage/incidents/identity";
 import type { Window } from "@/lib/triage/incidents/leads";
 import { packedSchema, type Packed } from "@/lib/triage/incidents/packing";
 import type { Db } from "../connection";
@@ -72,10 +73,7 @@ export function pendingBreakages(db: Db, branchId: number): Promise<StoredBreaka
 }
 
 /** Incidents that triage once joined to these, and whose id is free to be used again should they part. */
-export function absorbedInto(
-  db: Db,
-  ids: number[],
-): Promise<{ id: number; mergedIntoId: number | null; test: string | null; evidenceBuildId: number | null }[]> {
+export function absorbedInto(db: Db, ids: number[]): Promise<Former[]> {
   const select = { id: true, mergedIntoId: true, test: true, evidenceBuildId: true };
   return db.incident.findMany({ where: { absorbed: true, mergedIntoId: { in: ids } }, select, orderBy: { id: "asc" } });
 }

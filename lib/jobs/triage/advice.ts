@@ -17,8 +17,8 @@ const DAY_MS = 86_400_000;
 /** A builder is flaky if a fifth of its builds, and at least five, show a flake. */
 const FLAKY = { rate: 0.2, builds: 5 };
 const FILES_COMPARED = 50;
-/** So many builders do not flake within one range. */
-const BEYOND_CHANCE = 5;
+/** So many builders do not fail within one range by luck. */
+const BEYOND_CHANCE = 8;
 
 export async function suspectCommit(pass: Pass, { suspects, inquiry }: Assessment): Promise<PlacedCommit | undefined> {
   const sha = topSuspect(suspects)?.sha;

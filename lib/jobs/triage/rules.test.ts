@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it } from "vitest";
-import { getIncidentGrid, listIncidents, listIncidentTests, rebuildIncidents } from "@/lib/api/incidents";
+import { getIncident, getIncidentGrid, listIncidents, listIncidentTests, rebuildIncidents } from "@/lib/api/incidents";
 import { flakeRates, incidentsOfBuilds } from "@/lib/db/incidents/lookups";
 import { instancePerTest } from "@/lib/testing/instance";
 import { Scenario } from "@/lib/testing/scenario";
@@ -244,6 +244,22 @@ describe("flakes and machines", () => {
     expect([await classes(), await events()]).toEqual([[["flaky", null]], []]);
     const { id } = await instance.db.builder.findFirstOrThrow();
     expect((await flakeRates(instance.db, [id])).get(id)).toEqual({ rate: 3 / 11, builds: 11 });
+  });
+
+  it("leaves an incident its id when a flake that had joined it is recognised", async () => {
+    const flake = { tests: { "LLVM :: Transforms/GVN/timer.ll": mismatch("llvm/test/Transforms/GVN/timer.ll") } };
+    run("b", ".FFF..", flake);
+    s.build("a", s.commits.length - 1);
+    await s.play();
+    const culprit = breakGvn();
+    s.build("a", culprit, { compile: compileError(GVN) });
+    const { id } = (await s.incidents()).find(({ failure }) => failure.kind === "compile-error");
+    s.build("b", culprit, flake);
+    expect((await s.incidents()).find((one) => one.id === id)).toMatchObject({ builderCount: 2 });
+    s.build("b", culprit);
+    await s.play();
+    const { failure, builderCount } = await instance.api(getIncident, { id });
+    expect([failure.kind, builderCount]).toEqual(["compile-error", 1]);
   });
 
   it("tells a real break of a flaky test from its flakes", async () => {

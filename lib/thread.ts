@@ -9,9 +9,12 @@ export interface Thread {
   stop: () => Promise<void>;
 }
 
+/** A batch of failures lives for a second. With the default of 48 MB it is copied to the old generation meanwhile. */
+const LIMITS = { maxYoungGenerationSizeMb: 192 };
+
 /** Starts one of scripts/bundle.ts's entry points. If it dies later, so does the process. */
 export async function startThread(entry: string, input: unknown): Promise<Thread> {
-  const worker = new Worker(path.join(packageRoot, "dist", `${entry}.js`), { workerData: input });
+  const worker = new Worker(path.join(packageRoot, "dist", `${entry}.js`), { workerData: input, resourceLimits: LIMITS });
   const [greeting] = (await once(worker, "message")) as unknown[];
   // Next swallows uncaught errors, and a server without its jobs or its database must not look healthy.
   worker.on("error", (error) => {

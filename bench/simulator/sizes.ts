@@ -14,6 +14,6 @@ export const LLVM_SIZE: FleetSize = {
 export const TRIAL: FleetSize = { ...LLVM_SIZE, commits: 4500, commitsPerBreak: 15 };
 
 /** Six fleets, with seeds that no rule was tuned on. */
-export const WHOLE_TRIAL: FleetSize[] = [2, 3, 4, 5, 6, 7].map((seed) => ({ ...TRIAL, seed }));
+export const WHOLE_TRIAL: FleetSize[] = [11, 12, 13, 14, 15, 16].map((seed) => ({ ...TRIAL, seed }));
 
 export const SHORT_TRIAL: FleetSize = { ...TRIAL, builders: 60, commits: 600, buildsPerCommit: 6 };

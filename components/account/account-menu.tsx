@@ -4,9 +4,8 @@ import { LogIn, LogOut, User } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import { getAccount } from "@/lib/api/account";
-import { useApi } from "@/lib/api/hooks";
 import { signInUrl } from "./sign-in-url";
+import { useAccount } from "./use-account";
 
 async function signOut(): Promise<void> {
   await fetch("/api/auth/sign-out", { method: "POST" });
@@ -17,7 +16,7 @@ async function signOut(): Promise<void> {
 /** Nothing in the one-person mode. */
 export function AccountMenu() {
   const page = usePathname();
-  const { data: account } = useApi(getAccount, {}, { live: false });
+  const account = useAccount();
   if (!account?.hasSignIn) return null;
   if (!account.signedIn) {
     return (

@@ -1,7 +1,7 @@
 "use client";
 
 import { Play } from "lucide-react";
-import { useIsAdmin } from "@/components/settings/use-is-admin";
+import { useIsAdmin } from "@/components/account/use-account";
 import { AddSourceForm } from "@/components/sources/add-source-form";
 import { Presets } from "@/components/sources/presets";
 import { Button } from "@/components/ui/button";

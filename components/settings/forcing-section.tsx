@@ -1,5 +1,6 @@
 "use client";
 
+import { useIsAdmin } from "@/components/account/use-account";
 import { fieldsOf } from "@/components/sources/form-fields";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -13,7 +14,6 @@ import { counted } from "@/lib/triage/figures";
 import { AdminButton } from "./admin-button";
 import { FormDialog } from "./form-dialog";
 import { SettingRow } from "./setting-row";
-import { useIsAdmin } from "./use-is-admin";
 
 const USUAL_BUDGET = 10;
 

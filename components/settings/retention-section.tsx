@@ -1,19 +1,20 @@
 "use client";
 
 import { useState, type FormEvent } from "react";
+import { useIsAdmin } from "@/components/account/use-account";
 import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/inputs";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { ErrorNotice, Query } from "@/components/ui/states";
-import { getAccount } from "@/lib/api/account";
 import { useApi, useApiMutation } from "@/lib/api/hooks";
 import { getRetention, setRetention, type Retention } from "@/lib/api/retention";
+import { formatCount } from "@/lib/triage/figures";
 
 const LABELS: Record<keyof Retention, string> = { logDays: "Days to keep logs", buildDays: "Days to keep builds" };
 
 function RetentionForm({ stored }: { stored: Retention }) {
-  const isAdmin = useApi(getAccount, {}, { live: false }).data?.role === "admin";
+  const isAdmin = useIsAdmin();
   const save = useApiMutation(setRetention);
   const [form, setForm] = useState(stored);
   const submit = (event: FormEvent) => {
@@ -60,7 +61,7 @@ export function RetentionSection() {
         {({ databaseBytes, ...stored }) => (
           <>
             <RetentionForm stored={stored} />
-            <p className="text-muted">The database takes {Math.ceil(databaseBytes / 1e6).toLocaleString()} MB.</p>
+            <p className="text-muted">The database takes {formatCount(Math.ceil(databaseBytes / 1e6))} MB.</p>
           </>
         )}
       </Query>

@@ -1,5 +1,6 @@
 "use client";
 
+import { useIsAdmin } from "@/components/account/use-account";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/section";
 import { ForcingSection } from "./forcing-section";
@@ -9,7 +10,6 @@ import { RepositoriesSection } from "./repositories-section";
 import { RetentionSection } from "./retention-section";
 import { SourcesSection } from "./sources-section";
 import { TokensSection } from "./tokens-section";
-import { useIsAdmin } from "./use-is-admin";
 import { WebhooksSection } from "./webhooks-section";
 
 export function SettingsPage() {

@@ -1,6 +1,7 @@
 "use client";
 
 import { useState } from "react";
+import { useAccount } from "@/components/account/use-account";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field, Input, Select } from "@/components/ui/inputs";
@@ -9,7 +10,7 @@ import { Section } from "@/components/ui/section";
 import { ErrorNotice, Query } from "@/components/ui/states";
 import { Table } from "@/components/ui/table";
 import { TimeAgo } from "@/components/ui/time-ago";
-import { createToken, getAccount, listTokens, revokeToken } from "@/lib/api/account";
+import { createToken, listTokens, revokeToken } from "@/lib/api/account";
 import type { OutputOf } from "@/lib/api/client";
 import { includesRole, ROLES, type Role } from "@/lib/api/endpoint";
 import { useApi, useApiMutation } from "@/lib/api/hooks";
@@ -95,7 +96,7 @@ function NewTokenForm({ highestRole }: { highestRole: Role }) {
 
 /** Only for someone who is signed in; the one-person mode needs no tokens. */
 export function TokensSection() {
-  const { data: account } = useApi(getAccount, {}, { live: false });
+  const account = useAccount();
   const tokens = useApi(listTokens, account?.signedIn ? {} : null);
   if (!account?.signedIn) return null;
   return (

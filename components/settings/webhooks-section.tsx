@@ -1,6 +1,7 @@
 "use client";
 
 import { useState, type FormEvent } from "react";
+import { useIsAdmin } from "@/components/account/use-account";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Field, Input, Select } from "@/components/ui/inputs";
@@ -8,7 +9,6 @@ import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { ErrorNotice, Query } from "@/components/ui/states";
 import { TimeAgo } from "@/components/ui/time-ago";
-import { getAccount } from "@/lib/api/account";
 import { urlOf } from "@/lib/api/client";
 import { useApi, useApiMutation } from "@/lib/api/hooks";
 import {
@@ -125,7 +125,7 @@ function NewWebhookForm() {
 }
 
 export function WebhooksSection() {
-  const isAdmin = useApi(getAccount, {}, { live: false }).data?.role === "admin";
+  const isAdmin = useIsAdmin();
   const webhooks = useApi(listWebhooks, isAdmin ? {} : null);
   return (
     <Section

@@ -41,6 +41,16 @@ export function useApi<E extends Endpoint>(endpoint: E, input: InputOf<E> | null
   });
 }
 
+/** Reads an endpoint anew for each showing and then leaves it alone, for what a person edits or confirms. */
+export function useApiOnce<E extends Endpoint>(endpoint: E, input: InputOf<E>) {
+  return useQuery<OutputOf<E>>({
+    queryKey: [endpoint.path, input],
+    queryFn: ({ signal }) => api(endpoint, input, { signal }),
+    staleTime: "static",
+    gcTime: 0,
+  });
+}
+
 /** As `useApi`, for a paged list that grows through `fetchNextPage`. */
 export function useApiPages<E extends Endpoint<z.ZodObject, z.ZodType<{ next: string | null }>>>(
   endpoint: E,

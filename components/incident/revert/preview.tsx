@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ArrowUpRight, Send } from "lucide-react";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button, buttonClass } from "@/components/ui/button";
@@ -11,7 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/prose";
 import { ErrorNotice, Query } from "@/components/ui/states";
 import { createFiling, previewFiling, type FilingPreview, type FilingRequest } from "@/lib/api/filings";
-import { api, useApiMutation } from "@/lib/api/hooks";
+import { useApiMutation, useApiOnce } from "@/lib/api/hooks";
 import { Patch } from "./patch";
 
 export function Cautions({ cautions }: { cautions: string[] }) {
@@ -59,13 +58,7 @@ interface PreviewProps {
 }
 
 export function Preview({ request, onBack, onFiled }: PreviewProps) {
-  // Never refreshed: what is confirmed is what was read.
-  const query = useQuery({
-    queryKey: [previewFiling.path, request],
-    queryFn: ({ signal }) => api(previewFiling, request, { signal }),
-    staleTime: "static",
-    gcTime: 0,
-  });
+  const query = useApiOnce(previewFiling, request);
   const filing = useApiMutation(createFiling);
   const { confirmation, link } = query.data ?? {};
   return (

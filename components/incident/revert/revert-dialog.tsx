@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
@@ -10,7 +9,7 @@ import { Query } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { revertCommands } from "@/lib/act/revert/texts";
 import { FILING_KINDS, getRevertPlan, type FilingKind, type FilingRequest, type RevertPlan } from "@/lib/api/filings";
-import { api } from "@/lib/api/hooks";
+import { useApiOnce } from "@/lib/api/hooks";
 import type { Incident } from "@/lib/api/incidents";
 import { counted } from "@/lib/triage/figures";
 import { DraftEditor, useDraft } from "./draft";
@@ -98,14 +97,7 @@ function Steps({ incident, plan, onClose }: StepsProps) {
 }
 
 export function RevertDialog({ incident, sha, onClose }: { incident: Incident; sha: string; onClose: () => void }) {
-  const input = { id: incident.id, commit: sha };
-  // Tried anew at each opening, and then left alone: the text must not change under a person's hands.
-  const query = useQuery({
-    queryKey: [getRevertPlan.path, input],
-    queryFn: ({ signal }) => api(getRevertPlan, input, { signal }),
-    staleTime: "static",
-    gcTime: 0,
-  });
+  const query = useApiOnce(getRevertPlan, { id: incident.id, commit: sha });
   const followUps = (query.data?.commits.length ?? 1) - 1;
   return (
     <Dialog

@@ -19,7 +19,7 @@ test("it ranks a range from a log, in words and as JSON", async () => {
     botsheriff(args, { input: LOG }),
     botsheriff([...args, "--json"], { input: LOG }),
   ]);
-  expect(words.stdout).toMatch(new RegExp(`^ 9\\d%  ${culprit.slice(0, 10)}  Widen \\[2J\n +\\+ changes`));
+  expect(words.stdout).toMatch(new RegExp(`^ 9\\d%  ${culprit.slice(0, 12)}  Widen \\[2J\n +\\+ changes`));
   expect(words.stdout).toMatch(/- only docs\n.*none of these$/);
   expect(JSON.parse(json.stdout).suspects.map(({ sha }) => sha)).toEqual([culprit, repository.head]);
 });

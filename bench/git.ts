@@ -1,4 +1,3 @@
-import { range } from "es-toolkit";
 import { startProduct } from "@/e2e/support/product";
 import { urlOf } from "@/lib/api/client";
 import { getFile } from "@/lib/api/files";
@@ -13,7 +12,7 @@ const ROUNDS = 40;
 
 async function p95Of(url: string): Promise<number> {
   const times = [];
-  for (const _ of range(ROUNDS)) times.push(await timeGet(url));
+  while (times.length < ROUNDS) times.push(await timeGet(url));
   return percentile(times, 0.95);
 }
 

@@ -96,6 +96,8 @@ export async function scoreFleet(context: Context, fleet: Fleet, commitsPerRound
   }
   // A break that no builder happened to show cannot be triaged.
   const breaks = fleet.breaks.filter((fault) => incidentsOf.has(fault));
+  const hasRange = (id: number | undefined): boolean => (incidents.get(id)?.rangeTo ?? null) !== null;
+  const ranged = breaks.filter((fault) => idsOf(fault).some(hasRange));
   const noise = sightings.filter(({ cause }) => !isBreak(cause));
 
   return {
@@ -105,12 +107,13 @@ export async function scoreFleet(context: Context, fleet: Fleet, commitsPerRound
       if (ids.length === 1 && ids[0] !== undefined && others.length === 0) return null;
       return `${describe(fault)}: in ${ids.join()}${others[0] ? `, with ${describe(others[0])}` : ""}`;
     }),
-    rangesThatHoldTheCulprit: shareRight(breaks, (fault) => {
+    // A break that is seen once or twice and mended unannounced looks like a flake, and gets no range.
+    breaksThatHaveARange: shareRight(breaks, (fault) => (idsOf(fault).every(hasRange) ? null : describe(fault))),
+    rangesThatHoldTheCulprit: shareRight(ranged, (fault) => {
       const wrong = idsOf(fault)
+        .filter(hasRange)
         .map((id) => incidents.get(id))
-        .filter((incident) => {
-          return !incident || (incident.rangeFrom ?? -1) >= fault.from || (incident.rangeTo ?? -1) < fault.from;
-        });
+        .filter((incident) => (incident?.rangeFrom ?? -1) >= fault.from || (incident?.rangeTo ?? -1) < fault.from);
       return wrong.length === 0 ? null : `${describe(fault)}: ${JSON.stringify(wrong)}`;
     }),
     flakesAndOutagesThatBlameNobody: shareRight(noise, ({ cause, incidentId }) =>

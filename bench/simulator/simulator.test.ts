@@ -9,6 +9,7 @@ const [sizes, leastCases] = process.env.LONG_TESTS ? [WHOLE_TRIAL, 1000] : [[SHO
 
 const TARGETS = {
   breaksThatAreOneIncident: 0.95,
+  breaksThatHaveARange: 0.97,
   rangesThatHoldTheCulprit: 0.99,
   flakesAndOutagesThatBlameNobody: 0.99,
   revertsThatNameTheCulprit: 0.995,

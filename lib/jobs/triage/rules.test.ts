@@ -40,6 +40,23 @@ function run(bot, results, failing = gvn) {
 }
 
 describe("incidents", () => {
+  it("keeps its id when a slow bot's failure of more tests joins it and then proves to be another", async () => {
+    all("abc", s.others());
+    const culprit = breakGvn();
+    s.build("a", culprit, gvn);
+    run("a", "FF");
+    const [{ id }] = await s.incidents();
+    const [before, later] = [s.others(), s.others()];
+    const failing = (name) => [`LLVM :: Transforms/GVN/${name}.ll`, assertion("llvm::GVNPass::hoist", GVN, "Depth")];
+    const neighbours = { tests: Object.fromEntries(["one", "two", "three"].map(failing)) };
+    s.build("b", later, neighbours);
+    expect(await s.incidents()).toMatchObject([{ id, builderCount: 2 }]);
+    s.build("c", before);
+    s.build("c", later, neighbours);
+    const incidents = await s.incidents();
+    expect([incidents.length, top(incidents.find((one) => one.id === id))]).toEqual([2, culprit]);
+  });
+
   it("opens a new one for a new failure on a red bot", async () => {
     s.build("a", s.others());
     const first = breakGvn();

@@ -52,10 +52,8 @@ function successorsOf(old: Marks, headline: string, groups: Marks[]): number[] {
     ({ tests, index }) => tests < 0 || old.tests.size + (groups[index]?.tests.size ?? 0) === 0,
   );
   const best = alike.length > 0 ? alike : sameTests.length > 0 ? sameTests : candidates;
-  // A build error has no test, and counts as one.
-  return sortBy(best, ["units", ({ tests }) => Math.min(tests, -1), "headline", "builds", "began"]).map(
-    ({ index }) => index,
-  );
+  // The part that was seen most gave the incident its range and its suspect, however many tests the others have.
+  return sortBy(best, ["builds", "units", "headline", "tests", "began"]).map(({ index }) => index);
 }
 
 const wasIt = ({ test, evidenceBuildId }: Former, group: Marks | undefined): boolean =>

@@ -4,7 +4,7 @@ import { listIncidents } from "@/lib/api/incidents";
 import { listBots } from "@/lib/api/bots";
 import { listSources, syncSource } from "@/lib/api/sources";
 import { getWork } from "@/lib/api/system";
-import { percentile, timed, timeGet, type Cell } from "../measure";
+import { AFRESH, percentile, timed, timeGet, type Cell } from "../measure";
 import type { Build } from "../simulator/builds";
 import { at, createDice } from "../simulator/dice";
 import { createBreak, type Break } from "../simulator/faults";
@@ -33,7 +33,12 @@ async function syncToTheEnd({ product: { api }, heldBack }: Stage, id: number): 
 }
 
 /** The p95 of readers while `work` goes on. Any error of theirs ends the benchmark. */
-async function readDuring({ product, samples }: Stage, readers: number, work: Promise<unknown>): Promise<number> {
+async function readDuring(
+  { product, samples }: Stage,
+  readers: number,
+  work: Promise<unknown>,
+  headers = {},
+): Promise<number> {
   const urls = readUrls(samples);
   const times: number[] = [];
   let working = true;
@@ -41,7 +46,7 @@ async function readDuring({ product, samples }: Stage, readers: number, work: Pr
     const own = urls.get(at(WATCHED, reader % WATCHED.length)) ?? [];
     await sleep((reader * REFRESH_MS) / readers);
     for (let round = reader; working; round++) {
-      times.push(await timeGet(product.url + at(own, round % own.length)));
+      times.push(await timeGet(product.url + at(own, round % own.length), headers));
       await sleep(REFRESH_MS);
     }
   }
@@ -57,11 +62,14 @@ export async function buildsPerSecond(stage: Stage): Promise<number> {
 
 export async function timeReadersInBackfill(stage: Stage): Promise<Cell[][]> {
   const quiet = await readDuring(stage, READERS, sleep(QUIET_MS));
+  const unshared = await readDuring(stage, READERS, sleep(QUIET_MS), AFRESH);
   const busy = await readDuring(stage, READERS, syncToTheEnd(stage, stage.sourceIds[1]));
   return [
     [`p95 of ${READERS} readers, ms`, quiet],
+    ["the same with no reply shared, ms", unshared],
     ["the same during a backfill, ms", busy],
-    ["ratio", busy / quiet],
+    ["ratio to the first", busy / quiet],
+    ["ratio to the second", busy / unshared],
   ];
 }
 

@@ -1,5 +1,6 @@
 import type { BotStats } from "@/lib/api/bots";
 import type { Db } from "./connection";
+import { BREAKAGE_IS_FLAKY } from "./incidents/fragments";
 
 interface Tally {
   /** Null in the tallies that span all days, or all workers. */
@@ -18,9 +19,7 @@ export async function readBotStats(db: Db, builderId: number, days: number): Pro
       FROM "Build" WHERE "builderId" = ${builderId}
     ), flaked AS (
       SELECT unnest("failedBuildIds") FROM "Breakage" breakage
-      WHERE "builderId" = ${builderId} AND "lastSeenAt" >= (SELECT since FROM period) AND EXISTS (
-        SELECT FROM "IncidentBreakage" link JOIN "Incident" incident ON incident.id = link."incidentId"
-        WHERE link."breakageId" = breakage.id AND incident.class = 'flaky')
+      WHERE "builderId" = ${builderId} AND "lastSeenAt" >= (SELECT since FROM period) AND ${BREAKAGE_IS_FLAKY}
     ), build AS (
       SELECT to_char("startedAt" AT TIME ZONE 'UTC', 'YYYY-MM-DD') AS day, coalesce(worker, '') AS name,
         result IN ('success', 'warnings') AS green, id IN (SELECT * FROM flaked) AS flaky,

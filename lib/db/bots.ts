@@ -5,6 +5,7 @@ import { isGreen, isRed, type Cause } from "@/lib/api/builds";
 import { causesOf, toCause } from "./build-views";
 import type { Db } from "./connection";
 import { Prisma, type Build } from "./generated/client";
+import { BREAKAGE_IS_FLAKY, BREAKAGES_OF_BUILD } from "./incidents/fragments";
 import { incidentsOfBuilds } from "./incidents/lookups";
 import { staleReason } from "./sources";
 
@@ -78,11 +79,9 @@ interface Novelty {
 async function noveltyOf(db: Db, buildIds: number[]): Promise<Map<number, Novelty>> {
   const rows = await db.$queryRaw<{ id: number; new: number; known: number; message: string | null }[]>`
     WITH run AS (
-      SELECT build.id, cardinality("keyIds") AS size, "keyIds"[1] AS "keyId", "failedBuildIds"[1] = build.id AND NOT EXISTS (
-        SELECT FROM "IncidentBreakage" link JOIN "Incident" incident ON incident.id = link."incidentId"
-        WHERE link."breakageId" = breakage.id AND incident.class = 'flaky') AS "isNew"
-      FROM "Build" build JOIN "Breakage" breakage ON breakage."builderId" = build."builderId"
-        AND breakage."lastSeenAt" >= coalesce(build."finishedAt", build."startedAt") AND build.id = ANY("failedBuildIds")
+      SELECT build.id, cardinality("keyIds") AS size, "keyIds"[1] AS "keyId",
+        "failedBuildIds"[1] = build.id AND NOT ${BREAKAGE_IS_FLAKY} AS "isNew"
+      FROM "Build" build, ${BREAKAGES_OF_BUILD} AS breakage
       WHERE build.id = ANY(${buildIds}::int[]) AND pending IS DISTINCT FROM 'removed'
     ), tally AS (
       SELECT id, coalesce(sum(size) FILTER (WHERE "isNew"), 0)::int AS new,

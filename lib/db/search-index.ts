@@ -29,6 +29,7 @@ export async function indexFailures(db: Db, failures: Failure[]): Promise<void> 
       ${entries.map(({ key }) => key)}::text[],
       ${entries.map(({ text }) => text.toLowerCase())}::text[]
     ) AS entry (kind, key, text)
+    WHERE NOT EXISTS (SELECT FROM "SearchEntry" known WHERE (known.kind, known.key) = (entry.kind, entry.key) OFFSET 0)
     ORDER BY kind, key
     ON CONFLICT DO NOTHING`;
 }

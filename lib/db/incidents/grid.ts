@@ -35,7 +35,7 @@ function readRuns(db: Db, incidentId: number): Promise<ShownRun[]> {
 function readBuilt(db: Db, branchId: number, positions: number[], steps: string[]): Promise<Built[]> {
   return db.$queryRaw`
     SELECT id, "builderId", position, green, NOT green AND EXISTS (
-      SELECT FROM "Step" WHERE "buildId" = build.id AND name = ANY(${steps}::text[]) AND "ranToEnd") AS "ranStep"
+      SELECT FROM "Step" WHERE "buildId" = build.id AND name = ANY(${steps}::text[]) AND "ranToEnd" OFFSET 0) AS "ranStep"
     FROM unnest(${positions}::int[]) AS wanted (at), LATERAL (
       SELECT *, coalesce(result IN ('success', 'warnings'), false) AS green FROM "Build"
       WHERE "branchId" = ${branchId} AND position = wanted.at OFFSET 0) AS build

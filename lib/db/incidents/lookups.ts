@@ -3,6 +3,7 @@ import { found } from "@/lib/errors";
 import type { IncidentClass } from "@/lib/triage/verdict";
 import type { Db } from "../connection";
 import type { Incident } from "../generated/client";
+import { BREAKAGE_IS_FLAKY, BREAKAGES_OF_BUILD, INCIDENTS_OF_BREAKAGE } from "./fragments";
 import { KEY_HASH } from "./outcomes";
 
 export type IncidentRow = Omit<Incident, "symptoms">;
@@ -27,14 +28,9 @@ export async function incidentsOfBuilds(db: Db, buildIds: number[]): Promise<Rec
   const rows = await db.$queryRaw<BuildIncident[]>`
     SELECT build.id AS "buildId", incident.id AS "incidentId", incident.class,
       bool_and(breakage."failedBuildIds"[1] = build.id) AND incident.class <> 'flaky' AS "isNew"
-    FROM "Build" build
-    JOIN "Breakage" breakage ON breakage."builderId" = build."builderId"
-      AND breakage."lastSeenAt" >= coalesce(build."finishedAt", build."startedAt")
-      AND build.id = ANY(breakage."failedBuildIds")
-    JOIN "IncidentBreakage" link ON link."breakageId" = breakage.id
-    JOIN "Incident" incident ON incident.id = link."incidentId"
+    FROM "Build" build, ${BREAKAGES_OF_BUILD} AS breakage, ${INCIDENTS_OF_BREAKAGE} AS incident
     WHERE build.id = ANY(${buildIds}::int[])
-    GROUP BY build.id, incident.id ORDER BY incident."sortKey" DESC, incident.id`;
+    GROUP BY build.id, incident.id, incident.class, incident."sortKey" ORDER BY incident."sortKey" DESC, incident.id`;
   return groupBy(rows, ({ buildId }) => buildId);
 }
 
@@ -44,12 +40,11 @@ export async function incidentsOfFailures(db: Db, failureIds: number[]): Promise
     SELECT failure.id, shown."incidentId"
     FROM "Failure" failure
     JOIN "Build" build ON build.id = failure."buildId"
-    JOIN "FailureKey" key ON key.hash = ${KEY_HASH}
-    JOIN "IncidentKey" shown ON shown."keyId" = key.id
-    WHERE failure.id = ANY(${failureIds}::int[]) AND EXISTS (
-      SELECT FROM "IncidentBreakage" link JOIN "Breakage" breakage ON breakage.id = link."breakageId"
-      WHERE link."incidentId" = shown."incidentId" AND breakage."builderId" = build."builderId"
-        AND build.id = ANY(breakage."failedBuildIds"))`;
+    JOIN "FailureKey" key ON key.hash = ${KEY_HASH}, LATERAL (
+      SELECT incident.id AS "incidentId" FROM ${BREAKAGES_OF_BUILD} AS breakage, ${INCIDENTS_OF_BREAKAGE} AS incident
+      WHERE EXISTS (SELECT FROM "IncidentKey" WHERE "incidentId" = incident.id AND "keyId" = key.id OFFSET 0)
+      LIMIT 1) AS shown
+    WHERE failure.id = ANY(${failureIds}::int[])`;
   return new Map(rows.map(({ id, incidentId }) => [id, incidentId]));
 }
 
@@ -96,8 +91,7 @@ export async function flakeRates(db: Db, builderIds: number[]): Promise<Map<numb
       SELECT count(DISTINCT failed)::int
       FROM "Breakage" breakage, unnest(breakage."failedBuildIds") AS failed
       WHERE breakage."builderId" = builder.id AND breakage."lastSeenAt" >= recent.since AND failed = ANY(recent.ids)
-        AND EXISTS (SELECT FROM "IncidentBreakage" link JOIN "Incident" incident ON incident.id = link."incidentId"
-          WHERE link."breakageId" = breakage.id AND incident.class = 'flaky')) AS flaked
+        AND ${BREAKAGE_IS_FLAKY}) AS flaked
     FROM unnest(${builderIds}::int[]) AS builder (id), LATERAL (
       SELECT array_agg(id) AS ids, min("startedAt") AS since FROM (
         SELECT id, "startedAt" FROM "Build" WHERE "builderId" = builder.id

@@ -4,9 +4,10 @@ import type { Job } from "../job";
 
 const INTERVAL_MS = 15_000;
 
-/** Autovacuum's own rule of thumb. */
-const WORN_TABLES = `SELECT schemaname AS schema, relname AS name FROM pg_stat_user_tables
-  WHERE n_mod_since_analyze > 50 + 0.1 * n_live_tup OR n_dead_tup > 50 + 0.2 * n_live_tup`;
+/** Autovacuum's own rule of thumb. Unlike n_live_tup, reltuples outlasts a restart. */
+const WORN_TABLES = `SELECT schemaname AS schema, pg_class.relname AS name
+  FROM pg_stat_user_tables JOIN pg_class ON oid = relid
+  WHERE n_mod_since_analyze > 50 + 0.1 * reltuples OR n_dead_tup > 50 + 0.2 * reltuples`;
 
 let nextRun = 0;
 

@@ -26,8 +26,9 @@ export function register(program: Command): void {
         replay.close();
         throw error;
       });
-      console.log(`botsheriff demo is ready at ${server.url}`);
-      process.send?.(server.url);
-      await runUntilStopped(server.close);
+      await runUntilStopped(server.close, () => {
+        console.log(`botsheriff demo is ready at ${server.url}`);
+        process.send?.(server.url);
+      });
     });
 }

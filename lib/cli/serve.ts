@@ -28,7 +28,8 @@ export function register(program: Command): void {
       const signIn = readSignInSettings();
       const { serve } = await import("@/lib/server/serve");
       const server = await serve({ ...options, signIn, databaseUrl, dataDir: dataFolder(data) });
-      console.log(`botsheriff is ready at ${signIn?.publicUrl ?? server.url}`);
-      await runUntilStopped(server.close);
+      await runUntilStopped(server.close, () =>
+        console.log(`botsheriff is ready at ${signIn?.publicUrl ?? server.url}`),
+      );
     });
 }

@@ -15,7 +15,6 @@ export function register(program: Command): void {
         throw new UserError("invalid", "A worker needs DATABASE_URL: it cannot share the embedded database.");
       const { openInstance } = await import("@/lib/server/instance");
       const { close } = await openInstance({ dataDir: dataFolder(data), databaseUrl, worker: true });
-      console.log("botsheriff worker is ready");
-      await runUntilStopped(close);
+      await runUntilStopped(close, () => console.log("botsheriff worker is ready"));
     });
 }

@@ -14,7 +14,10 @@ const LIMITS = { maxYoungGenerationSizeMb: 192 };
 
 /** Starts one of scripts/bundle.ts's entry points. If it dies later, so does the process. */
 export async function startThread(entry: string, input: unknown): Promise<Thread> {
-  const worker = new Worker(path.join(packageRoot, "dist", `${entry}.js`), { workerData: input, resourceLimits: LIMITS });
+  const worker = new Worker(path.join(packageRoot, "dist", `${entry}.js`), {
+    workerData: input,
+    resourceLimits: LIMITS,
+  });
   const [greeting] = (await once(worker, "message")) as unknown[];
   // Next swallows uncaught errors, and a server without its jobs or its database must not look healthy.
   worker.on("error", (error) => {

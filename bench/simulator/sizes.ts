@@ -13,7 +13,7 @@ export const LLVM_SIZE: FleetSize = {
 /** Breaks come thick and fast, so that they overlap and there are enough to count. */
 export const TRIAL: FleetSize = { ...LLVM_SIZE, commits: 4500, commitsPerBreak: 15 };
 
-/** Six fleets, with seeds that no rule was tuned on. */
+/** Six fleets, with seeds that no rule of blame was tuned on. */
 export const WHOLE_TRIAL: FleetSize[] = [11, 12, 13, 14, 15, 16].map((seed) => ({ ...TRIAL, seed }));
 
 export const SHORT_TRIAL: FleetSize = { ...TRIAL, builders: 60, commits: 600, buildsPerCommit: 6 };

@@ -36,6 +36,9 @@ test.afterAll(async () => {
   await rm(root, { recursive: true, force: true });
 });
 
+// The sign-in page asks the API before anyone is signed in.
+test.beforeEach(({ expectedErrors }) => void expectedErrors.push(/401/));
+
 async function signIn(page, login, address) {
   product.actAs(login);
   await page.goto(product.url + address);
@@ -43,17 +46,13 @@ async function signIn(page, login, address) {
 }
 
 test("someone who is on no list is told what to do", async ({ page, expectedErrors }) => {
-  expectedErrors.push(/40[13]/);
+  expectedErrors.push(/403/);
   await signIn(page, "outsider-1", "/bots");
   await expect(page.getByRole("main")).toContainText("on none of this server's lists");
   await expectSound(page);
 });
 
-test("an admin adds a source, allows forced builds, and makes and revokes a token", async ({
-  page,
-  expectedErrors,
-}) => {
-  expectedErrors.push(/401/);
+test("an admin adds a source, allows forced builds, and makes and revokes a token", async ({ page }) => {
   await signIn(page, "admin-1", "/settings");
   const dialog = page.getByRole("dialog");
   await page.getByRole("button", { name: "Add a source" }).click();
@@ -78,11 +77,7 @@ test("an admin adds a source, allows forced builds, and makes and revokes a toke
   expect(await status()).toBe(401);
 });
 
-test("a triager is asked before builds are forced, and is shown a revert's conflict", async ({
-  page,
-  expectedErrors,
-}) => {
-  expectedErrors.push(/401/);
+test("a triager is asked before builds are forced, and is shown a revert's conflict", async ({ page }) => {
   await signIn(page, "triager-1", "/");
   await page.locator("[data-row-link]").click();
   await page.getByRole("button", { name: "Force builds…" }).click();
@@ -97,8 +92,7 @@ test("a triager is asked before builds are forced, and is shown a revert's confl
   await expectSound(page);
 });
 
-test("a reader sees everything, changes nothing, and signs out", async ({ page, expectedErrors }) => {
-  expectedErrors.push(/401/);
+test("a reader sees everything, changes nothing, and signs out", async ({ page }) => {
   await signIn(page, "member-1", "/");
   await page.locator("[data-row-link]").click();
   for (const name of ["Claim", "Bisect by hand", "Force builds…"])

@@ -6,15 +6,9 @@ import { getIncident, listIncidents } from "@/lib/api/incidents";
 import { listRepositories } from "@/lib/api/repositories";
 import { found } from "@/lib/errors";
 import { commandName, timeCommand } from "./command";
-import { percentile, timeGet, type Cell } from "./measure";
+import { p95Of, timeGet, type Cell } from "./measure";
 
 const ROUNDS = 40;
-
-async function p95Of(url: string): Promise<number> {
-  const times = [];
-  while (times.length < ROUNDS) times.push(await timeGet(url));
-  return percentile(times, 0.95);
-}
 
 /** The routes and commands that the simulated project cannot serve, since it has no repository. */
 export async function measureGit(): Promise<Cell[][]> {
@@ -25,10 +19,11 @@ export async function measureGit(): Promise<Cell[][]> {
     const [good = "", bad = ""] = [ends.lastPass?.sha, ends.firstFailure?.sha];
     const { location } = found((await api(listRepositories, {})).items[0], "The repository");
     const plan = url + urlOf(getRevertPlan, { id });
+    const file = url + urlOf(getFile, { rev: bad, path: "toy/lib/IR/Parser.cpp" });
     const rows: Cell[][] = [
       [`${getRevertPlan.path}, first`, await timeGet(plan)],
-      [`${getRevertPlan.path}, again (p95)`, await p95Of(plan)],
-      [`${getFile.path} (p95)`, await p95Of(url + urlOf(getFile, { rev: bad, path: "toy/lib/IR/Parser.cpp" }))],
+      [`${getRevertPlan.path}, again (p95)`, await p95Of(ROUNDS, () => timeGet(plan))],
+      [`${getFile.path} (p95)`, await p95Of(ROUNDS, () => timeGet(file))],
     ];
     const options = { env: { BOTSHERIFF_DATA: dataDir }, input: failure.excerpt.join("\n") };
     for (const args of [

@@ -10,6 +10,13 @@ export function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
 }
 
+/** The p95 of `work` in ms, run one round after another. */
+export async function p95Of(rounds: number, work: (round: number) => Promise<unknown>): Promise<number> {
+  const times = [];
+  for (let round = 0; round < rounds; round++) times.push((await timed(() => work(round)))[0]);
+  return percentile(times, 0.95);
+}
+
 export type Cell = string | number;
 
 export function report(title: string, rows: Cell[][]): void {

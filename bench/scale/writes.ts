@@ -1,8 +1,7 @@
-import { range } from "es-toolkit";
 import { decide, undoDecision } from "@/lib/api/incidents";
 import { diagnosePaste } from "@/lib/api/paste";
 import { uploadBuild } from "@/lib/api/uploads";
-import { percentile, timed, type Cell } from "../measure";
+import { p95Of, type Cell } from "../measure";
 import { at } from "../simulator/dice";
 import { stepsOf } from "../simulator/logs";
 import type { Stage } from "./stage";
@@ -31,10 +30,6 @@ export async function timeWrites(stage: Stage): Promise<Cell[][]> {
       api(uploadBuild, { builder: "nightly", revision: at(commits, round), result: "failure" }, { body }),
   };
   const rows: Cell[][] = [];
-  for (const [name, write] of Object.entries(writes)) {
-    const times = [];
-    for (const round of range(ROUNDS)) times.push((await timed(() => write(round)))[0]);
-    rows.push([name, percentile(times, 0.95)]);
-  }
+  for (const [name, write] of Object.entries(writes)) rows.push([name, await p95Of(ROUNDS, write)]);
   return rows;
 }

@@ -44,3 +44,15 @@ test("a key whose job throws holds up no other, and stopping signals the job tha
   await stop();
   expect(seen).toEqual([1, 2, "signalled"]);
 });
+
+test("work that falls due with nothing written to the database is still found", async () => {
+  let [looks, done] = [0, false];
+  const job = {
+    name: "timed",
+    due: async () => (++looks > 2 && !done ? [1] : []),
+    run: async () => void (done = true),
+  };
+  const stop = await startQueue(instance, [job]);
+  await until(() => expect(done).toBe(true));
+  await stop();
+});

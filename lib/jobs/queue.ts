@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import type { Context } from "@/lib/context";
+import { currentSnapshot } from "@/lib/db/snapshot";
 import { isRunningHere, runExclusively } from "./exclusive";
 import type { Job } from "./job";
 
 const LOOK_INTERVAL_MS = 500;
+/** While nothing is written, only the clock or the death of another worker can make work due. */
+const QUIET_LOOK_INTERVAL_MS = 2000;
 const STOP_MS = 10_000;
 const PAUSE_AFTER_ERROR_MS = 5000;
 /** pg-boss's longest. The lock, not the expiry, tells whether a job is alive. */
@@ -65,10 +68,16 @@ export async function startQueue(context: Context, jobs: Job[]): Promise<() => P
   }
 
   async function keepLooking(): Promise<void> {
+    let last: { snapshot?: string; time: number } = { time: 0 };
     while (!stopping.signal.aborted) {
+      const woken = nap.signal.aborted;
       nap = new AbortController();
-      for (const job of jobs) {
-        await queueDue(job).catch((err: unknown) => log.warn({ err, job: job.name }, "could not look for work"));
+      const snapshot = await currentSnapshot(context.pool).catch(() => undefined);
+      if (woken || snapshot !== last.snapshot || Date.now() - last.time >= QUIET_LOOK_INTERVAL_MS) {
+        last = { snapshot, time: Date.now() };
+        for (const job of jobs) {
+          await queueDue(job).catch((err: unknown) => log.warn({ err, job: job.name }, "could not look for work"));
+        }
       }
       await sleep(LOOK_INTERVAL_MS, undefined, { signal: nap.signal }).catch(() => undefined);
     }

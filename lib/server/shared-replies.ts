@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { Pool } from "pg";
+import { currentSnapshot } from "@/lib/db/snapshot";
 
 const MAX_BYTES = 64 * 2 ** 20;
 /** Replies also depend on the clock: a snooze ends, a bot has been quiet for a day. */
@@ -18,10 +19,7 @@ function replyOf(output: unknown): Reply {
   return { body, etag: `"${hash("sha1", body, "base64url")}"` };
 }
 
-/**
- * Open pages ask the same questions every two seconds. The database's snapshot changes with every commit of any
- * process, so under the same snapshot a question has the same answer, and is worked out once for all who ask.
- */
+/** Open pages ask the same questions every two seconds, so under one snapshot each is worked out once for all who ask. */
 export function shareReplies(pool: Pool): ShareReply {
   const replies = new LRUCache<string, Reply, () => Promise<unknown>>({
     maxSize: MAX_BYTES,
@@ -32,9 +30,9 @@ export function shareReplies(pool: Pool): ShareReply {
     fetchMethod: async (_key, _stale, { context: read }) => replyOf(await read()),
   });
   return async ({ url, headers }, read) => {
-    const { rows } = await pool.query<{ snapshot: string }>("SELECT pg_current_snapshot()::text AS snapshot");
+    const key = `${await currentSnapshot(pool)} ${url}`;
     const forceRefresh = headers.get("cache-control") === "no-cache";
-    const { body, etag } = await replies.forceFetch(`${rows[0]?.snapshot} ${url}`, { context: read, forceRefresh });
+    const { body, etag } = await replies.forceFetch(key, { context: read, forceRefresh });
     const known = headers.get("if-none-match")?.includes(etag);
     return new Response(known ? null : body, {
       status: known ? 304 : 200,

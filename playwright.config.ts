@@ -8,7 +8,7 @@ export default defineConfig({
   retries: process.env.CI ? 1 : 0,
   reporter: "list",
   // These only end a hang. Speed is measured by `npm run bench`.
-  timeout: 180_000,
+  timeout: 360_000,
   expect: { timeout: 30_000 },
   use: {
     viewport: { width: 1440, height: 900 },
@@ -19,5 +19,6 @@ export default defineConfig({
     { name: "pages", testDir: "e2e/pages", testMatch: "*.spec.ts" },
     { name: "lab", testDir: "e2e/lab", testMatch: "*.spec.ts", timeout: 1_200_000 },
     { name: "package", testDir: "e2e/package", testMatch: "*.spec.ts", timeout: 900_000 },
-  ],
+    // A run empties its own folder only, so that two can go side by side.
+  ].map((project) => ({ ...project, outputDir: `test-results/${project.name}` })),
 });

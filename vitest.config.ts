@@ -18,7 +18,7 @@ export default defineConfig(({ mode }) => ({
     // Tests that have a short and a whole version read this.
     env: { LONG_TESTS: mode === "long" ? "1" : "" },
     // These only end a hang. Speed is measured by `npm run bench`.
-    testTimeout: mode === "long" ? 10_800_000 : 180_000,
+    testTimeout: mode === "long" ? 10_800_000 : 360_000,
     hookTimeout: 180_000,
   },
 }));

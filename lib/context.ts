@@ -16,8 +16,11 @@ export interface ContextOptions {
   logLevel: string;
 }
 
-export async function createContext({ databaseUrl, dataDir, logLevel }: ContextOptions): Promise<Context> {
+export async function createContext(
+  { databaseUrl, dataDir, logLevel }: ContextOptions,
+  clientName?: string,
+): Promise<Context> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const log = pino({ level: logLevel, base: undefined }, pino.destination({ dest: 2, sync: true }));
-  return { ...connect(databaseUrl, log), dataDir, log };
+  return { ...connect(databaseUrl, log, clientName), dataDir, log };
 }

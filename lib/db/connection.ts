@@ -1,6 +1,7 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import type { Logger } from "pino";
+import { CLIENT_NAMES } from "./client-names";
 import { PrismaClient, type Prisma } from "./generated/client";
 
 /** The client or one of its transactions. */
@@ -12,11 +13,11 @@ export interface Connection {
   disconnect: () => Promise<void>;
 }
 
-export function connect(url: string, log: Logger): Connection {
+export function connect(url: string, log: Logger, name = CLIENT_NAMES.requests): Connection {
   const pool = new pg.Pool({
     connectionString: url,
     max: 30,
-    application_name: "botsheriff",
+    application_name: name,
     // Compiling a query whose cost is overestimated takes 100 ms, where running it takes 5.
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits it, though its types do not say so.
     onConnect: (client) => client.query("SET jit = off"),

@@ -4,7 +4,8 @@ import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { PGlite } from "@electric-sql/pglite";
-import { Mutex } from "es-toolkit";
+import { CLIENT_NAMES } from "../client-names";
+import { Turns, type EndTurn } from "./turns";
 
 export interface Bridge {
   url: string;
@@ -50,37 +51,36 @@ async function execute(backend: PGlite, request: Buffer): Promise<Buffer> {
 }
 
 /** There is one backend, so a client keeps it from its first request until it is out of any transaction. */
-async function serveClient(backend: PGlite, turn: Mutex, socket: Socket): Promise<void> {
-  let loggedIn = false;
-  let hasTurn = false;
+async function serveClient(backend: PGlite, turns: Turns, socket: Socket): Promise<void> {
+  let isJob: boolean | undefined;
+  let endTurn: EndTurn | undefined;
   try {
     for await (const request of requestsOf(socket)) {
-      if (!loggedIn) {
-        loggedIn = true;
+      if (isJob === undefined) {
+        isJob = request.includes(`application_name\0${CLIENT_NAMES.jobs}\0`);
         socket.write(LOGIN_ACCEPTED);
         continue;
       }
-      if (!hasTurn) await turn.acquire();
-      hasTurn = true;
+      endTurn ??= await (isJob ? turns.forJob() : turns.forPage());
       const reply = await execute(backend, request);
       socket.write(reply);
       if (reply.subarray(-READY_AND_IDLE.length).equals(READY_AND_IDLE)) {
-        hasTurn = false;
-        turn.release();
+        endTurn();
+        endTurn = undefined;
       }
     }
   } finally {
-    if (hasTurn) await execute(backend, SYNC_AND_ROLLBACK).finally(() => turn.release());
+    if (endTurn) await execute(backend, SYNC_AND_ROLLBACK).finally(endTurn);
   }
 }
 
 /** Lets `pg` talk to PGlite. There is no login, so the socket is in a folder that only this user can enter. */
 export async function startBridge(backend: PGlite): Promise<Bridge> {
   const folder = await mkdtemp(path.join(tmpdir(), "botsheriff-"));
-  const turn = new Mutex();
+  const turns = new Turns();
   const clients = new Map<Socket, Promise<unknown>>();
   const server = createServer((socket) => {
-    const served = serveClient(backend, turn, socket).catch(() => socket.destroy());
+    const served = serveClient(backend, turns, socket).catch(() => socket.destroy());
     clients.set(
       socket,
       served.finally(() => clients.delete(socket)),

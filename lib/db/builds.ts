@@ -170,11 +170,20 @@ export interface FailureRecord {
 
 export async function storeFailures(db: Db, records: FailureRecord[]): Promise<void> {
   for (const some of chunk(records, FAILURES_PER_STATEMENT)) {
-    const rows = some.map(({ failure, ...place }) => ({ ...place, ...failureToRow(failure) }));
+    const details: string[] = [];
+    const rows = some.map(({ buildId, logId, step, failure }) => {
+      const { kind, stableTest, signature, message, blameFrame, detail } = failureToRow(failure);
+      details.push(storableJson(detail));
+      return { buildId, logId, step, kind, stableTest, signature, message, blameFrame };
+    });
+    // Inside one large document, each detail would be taken apart and put together twice more.
     await db.$executeRaw`
       INSERT INTO "Failure" ("buildId", "logId", step, kind, "stableTest", signature, message, "blameFrame", detail)
-      SELECT * FROM jsonb_to_recordset(${storableJson(rows)}::jsonb) AS row ("buildId" int, "logId" int, step text,
-        kind text, "stableTest" text, signature text, message text, "blameFrame" text, detail jsonb)`;
+      SELECT "buildId", "logId", step, kind, "stableTest", signature, message, "blameFrame", string_to_table::jsonb
+      FROM ROWS FROM (
+        json_to_recordset(${storableJson(rows)}::json) AS ("buildId" int, "logId" int, step text, kind text,
+          "stableTest" text, signature text, message text, "blameFrame" text),
+        string_to_table(${details.join("\n")}, chr(10)))`;
   }
   await indexFailures(
     db,

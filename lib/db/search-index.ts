@@ -1,6 +1,7 @@
 import { uniq } from "es-toolkit";
 import type { Failure } from "@/lib/parse/failure";
 import type { Db } from "./connection";
+import { storableJson } from "./storable";
 
 const MAX_MESSAGE_CHARACTERS = 1000;
 const MAX_FRAMES = 24;
@@ -16,19 +17,15 @@ export async function indexFailures(db: Db, failures: Failure[]): Promise<void> 
   const causes = [...new Map(failures.map((failure) => [failure.signature, failure])).values()];
   const tests = uniq(failures.flatMap(({ stableTest }) => stableTest ?? []));
   const entries = [
-    ...causes.map((failure) => ({ kind: "cause" as const, key: failure.signature, text: causeText(failure) })),
-    ...tests.map((test) => ({ kind: "test" as const, key: test, text: test })),
+    ...causes.map((failure) => ({ kind: "cause", key: failure.signature, text: causeText(failure).toLowerCase() })),
+    ...tests.map((test) => ({ kind: "test", key: test, text: test.toLowerCase() })),
   ];
   if (entries.length === 0) return;
   // In one order for every writer, so that two of them cannot deadlock.
   await db.$executeRaw`
     INSERT INTO "SearchEntry" (kind, key, text)
     SELECT kind, key, text
-    FROM unnest(
-      ${entries.map(({ kind }) => kind)}::"SearchKind"[],
-      ${entries.map(({ key }) => key)}::text[],
-      ${entries.map(({ text }) => text.toLowerCase())}::text[]
-    ) AS entry (kind, key, text)
+    FROM json_to_recordset(${storableJson(entries)}::json) AS entry (kind "SearchKind", key text, text text)
     WHERE NOT EXISTS (SELECT FROM "SearchEntry" known WHERE (known.kind, known.key) = (entry.kind, entry.key) OFFSET 0)
     ORDER BY kind, key
     ON CONFLICT DO NOTHING`;

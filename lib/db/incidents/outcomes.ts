@@ -12,15 +12,23 @@ export interface BuilderOutcome {
   outcome: Outcome;
 }
 
-async function addKeys(tx: Db, buildIds: number[]): Promise<void> {
-  await tx.$executeRaw`
+/** Ends in `failed`: the keys of each step of these builds. New keys are added, and another writer's are waited for. */
+const withFailedSteps = (buildIds: number[]): Prisma.Sql => Prisma.sql`
+  WITH seen AS MATERIALIZED (
+    SELECT *, (SELECT id FROM "FailureKey" WHERE hash = failure.hash) AS "keyId"
+    FROM unnest(${buildIds}::int[]) AS build ("buildId"), LATERAL (
+      SELECT id, step, ${KEY_HASH} AS hash FROM "Failure" failure WHERE "buildId" = build."buildId" OFFSET 0) AS failure
+  ), added AS (
     INSERT INTO "FailureKey" (hash, signature, test, kind, message)
-    SELECT DISTINCT ON (hash) hash, signature, "stableTest", kind, left(message, 500)
-    FROM unnest(${buildIds}::int[]) AS build (id), LATERAL (
-      SELECT ${KEY_HASH} AS hash, * FROM "Failure" failure WHERE "buildId" = build.id OFFSET 0) AS failure
-    WHERE (SELECT id FROM "FailureKey" WHERE hash = failure.hash) IS NULL
-    ON CONFLICT DO NOTHING`;
-}
+    SELECT hash, signature, "stableTest", kind, left(message, 500)
+    FROM (SELECT hash, min(id) AS id FROM seen WHERE "keyId" IS NULL GROUP BY hash) AS unknown,
+      LATERAL (SELECT * FROM "Failure" WHERE id = unknown.id OFFSET 0) AS failure
+    ORDER BY hash ON CONFLICT (hash) DO UPDATE SET hash = excluded.hash RETURNING id, hash
+  ), keyed AS (
+    -- A full join is never planned as a nested loop, however few rows are expected.
+    SELECT "buildId", step, coalesce("keyId", added.id) AS "keyId" FROM seen FULL JOIN added USING (hash)
+  ), failed AS MATERIALIZED (
+    SELECT "buildId", step AS name, array_agg(DISTINCT "keyId") AS ids FROM keyed GROUP BY "buildId", step)`;
 
 /** Replaces what triage has of these builds, and gives both the old and the new. */
 export async function takeInBuilds(
@@ -28,11 +36,11 @@ export async function takeInBuilds(
   branchId: number,
   buildIds: number[],
 ): Promise<{ old: BuilderOutcome[]; now: BuilderOutcome[] }> {
-  await addKeys(tx, buildIds);
   const old = await tx.$queryRaw<BuilderOutcome[]>`
     DELETE FROM "Outcome" outcome WHERE "buildId" = ANY(${buildIds}::int[]) RETURNING "builderId", ${OUTCOME} AS outcome`;
   // A failed step in which nothing was found to fail did not show that anything passed.
   const now = await tx.$queryRaw<BuilderOutcome[]>`
+    ${withFailedSteps(buildIds)}
     INSERT INTO "Outcome" AS outcome ("buildId", "builderId", "branchId", position, time, number, worker, clean, green, steps)
     SELECT id, "builderId", "branchId", position, extract(epoch FROM coalesce("finishedAt", "startedAt")) * 1000, number,
       worker, coalesce(properties->>'clean' = 'true', false), green, CASE WHEN green THEN '[]' ELSE coalesce((
@@ -41,11 +49,7 @@ export async function takeInBuilds(
         FROM (
           SELECT name, min(number) AS number, bool_and("ranToEnd") AS "ranToEnd", bool_and(result IN ('success', 'warnings')) AS passed
           FROM "Step" WHERE "buildId" = build.id GROUP BY name) AS steps
-        FULL JOIN (
-          SELECT step AS name, array_agg(DISTINCT "keyId") AS ids FROM (
-            SELECT step, (SELECT id FROM "FailureKey" WHERE hash = ${KEY_HASH}) AS "keyId"
-            FROM "Failure" failure WHERE "buildId" = build.id OFFSET 0) AS keyed
-          WHERE "keyId" IS NOT NULL GROUP BY step) AS failures USING (name)), '[]') END
+        FULL JOIN (SELECT name, ids FROM failed WHERE "buildId" = build.id) AS failures USING (name)), '[]') END
     FROM unnest(${buildIds}::int[]) AS wanted ("buildId"), LATERAL (
       SELECT *, coalesce(result IN ('success', 'warnings'), false) AS green FROM "Build" WHERE id = wanted."buildId" OFFSET 0) AS build
     WHERE "branchId" = ${branchId} AND state = 'ready'

@@ -52,7 +52,7 @@ async function parseStep(db: Db, log: Log, step: Step, patterns: Patterns): Prom
     log: { first: first + before, cause: cause + before, last: last + before },
   });
   const testsFinished = result.testsFinished && !targets.someDidNotRun;
-  return { ...result, testsFinished, failures: result.failures.map(inWholeLog) };
+  return { ...result, testsFinished, failures: before === 0 ? result.failures : result.failures.map(inWholeLog) };
 }
 
 function ranToEnd({ result }: Step, { testsFinished, failures }: ParseResult): boolean {
